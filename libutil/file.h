@@ -1,0 +1,57 @@
+/*
+ * Files by descriptor.  Whatever writes or removes here follows no symbolic link, so that root can
+ * work in a directory that others can write to.  Every descriptor is closed on exec.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/stat.h>
+
+void op_close(int *fd);
+/* Declares a descriptor that is closed when it goes out of scope. */
+#define op_autofd __attribute__((cleanup(op_close))) int
+
+static inline int op_steal_fd(int *fd)
+{
+	int stolen = *fd;
+
+	*fd = -1;
+	return stolen;
+}
+
+/* Opens @path for reading if it is a regular file; never blocks on a FIFO.  -1 on failure. */
+int op_open_regular(int dir, const char *path, GError **error);
+
+/* A whole regular file, those of /proc and /sys included; NULL on failure. */
+GString *op_read_file(int dir, const char *path, GError **error);
+
+/* Reads until @size bytes or the end of the file.  Returns the number read, or -1 with errno. */
+ssize_t op_read_fully(int fd, void *data, size_t size);
+
+/* The number in a one-line file such as a sysctl, or @otherwise. */
+int64_t op_read_number(int dir, const char *path, int64_t otherwise);
+
+/* @name is only for the message. */
+bool op_write_fully(int fd, const void *data, size_t size, const char *name, GError **error);
+
+/* Makes @name anew, in place of any file or link of that name.  -1 on failure. */
+int op_create_file(int dir, const char *name, mode_t mode, GError **error);
+
+/* Writes a file so that readers find either all of it or what was there before. */
+bool op_replace_file(int dir, const char *name, const void *data, size_t size, mode_t mode,
+		     GError **error);
+
+/* Opens the directory at the relative @path, making what is missing.  -1 on failure. */
+int op_make_directory(int dir, const char *path, mode_t mode, GError **error);
+
+/* Removes @name and all below it.  A missing one is no error. */
+bool op_remove_tree(int dir, const char *name, GError **error);
+
+/* Gets @path relative to the top of the walk, and the file itself as @name in @dir. */
+typedef bool op_file_visitor(const char *path, int dir, const char *name, void *data,
+			     GError **error);
+
+/* Visits all but directories below @top, by name, until one visit fails.  @top may be missing. */
+bool op_walk_files(int dir, const char *top, op_file_visitor *visit, void *data, GError **error);

@@ -1,0 +1,24 @@
+/* Numbers, lists and lines as people write them. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* True only if all of @text is a number.  Base 0 takes C's prefixes. */
+bool op_parse_u64(const char *text, unsigned base, uint64_t *value);
+
+/* Splits at commas; "\," is a comma.  Blanks around items, and empty items, are dropped. */
+GStrv op_split_list(const char *text);
+
+/* The lines of a text file, without their ends or a byte order mark. */
+GStrv op_read_lines(const char *path, GError **error);
+
+/* The index of @word in the NULL-terminated @choices, in any letter case; else -1 and an error. */
+int op_choose(const char *word, const char *const *choices, const char *what, GError **error);
+
+/* The numbers in a list such as "0,2-5", as a GArray of int; NULL if it is not such a list. */
+GArray *op_parse_ranges(const char *text, int limit);
+
+/* What follows the last slash of @path. */
+const char *op_base_name(const char *path);
