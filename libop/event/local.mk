@@ -1,0 +1,18 @@
+libop_libop_a_SOURCES += \
+	libop/event/arch.h \
+	libop/event/cpu_type.c \
+	libop/event/cpu_type.h \
+	libop/event/event.c \
+	libop/event/event.h \
+	libop/event/event_table.c \
+	libop/event/event_table.h \
+	libop/event/generic.c \
+	libop/event/generic.h \
+	libop/event/resolver.c \
+	libop/event/unit_mask.c
+
+if ARCH_X86
+libop_libop_a_SOURCES += libop/event/arch_x86.c
+else
+libop_libop_a_SOURCES += libop/event/arch_other.c
+endif
