@@ -1,0 +1,75 @@
+/*
+ * One decoded perf record.  Live rings and every kind of recording yield this same structure.
+ * Its strings and cursors borrow from the bytes that it was decoded from.
+ */
+#pragma once
+
+#include "libop/record/layout.h"
+#include "libutil/cursor.h"
+#include "libutil/identity.h"
+
+/* The names of the kernel's own mapping, as OProfile records them. */
+#define OP_KALLSYMS_PATH "/proc/kallsyms"
+#define OP_HIDDEN_KERNEL_PATH "no-vmlinux"
+
+/* Fields that the event's sample_type leaves out are zero or empty. */
+struct op_sample {
+	uint64_t ip, address;
+	uint64_t period; /* the attribute's, if the record has none */
+	uint64_t regs_abi;
+	struct op_cursor read;	    /* laid out by read_format */
+	struct op_cursor callchain; /* u64 addresses and context markers, innermost first */
+	struct op_cursor raw;
+	struct op_cursor branches;
+	struct op_cursor regs;	/* a u64 for each bit of sample_regs_user */
+	struct op_cursor stack; /* the part of the user stack that was really copied */
+	uint64_t stack_room;	/* how much could have been */
+};
+
+/* MMAP and MMAP2. */
+struct op_mmap {
+	uint64_t start, length, offset;
+	const char *path;
+	struct op_build_id build_id;
+	uint32_t major, minor;
+	uint64_t inode, generation; /* inode is 0 if unknown */
+	bool executable;
+};
+
+struct op_record {
+	uint32_t type; /* PERF_RECORD_* */
+	uint16_t misc;
+	uint32_t event; /* index in the layout; OP_NONE if the record's id is unknown */
+	uint32_t pid, tid;
+	uint32_t cpu;  /* OP_NONE if unknown */
+	uint64_t time; /* 0 if unknown */
+	uint64_t id;
+	union {
+		struct op_sample sample;
+		struct op_mmap mmap;
+		const char *comm;
+		struct {
+			uint32_t pid, tid;
+		} parent;	       /* FORK and EXIT */
+		uint64_t lost;	       /* LOST and LOST_SAMPLES */
+		struct op_cursor body; /* any other type: all but the header and trailing id */
+	};
+	const void *bytes;
+	uint32_t size;
+};
+
+/* Takes records in time order.  Returning false, with @error set, ends the stream. */
+typedef bool op_record_sink(const struct op_record *record, void *data, GError **error);
+
+/* Decodes the record that fills @bytes, header included.  @layout must have an event. */
+bool op_record_decode(const op_layout *layout, const void *bytes, size_t size,
+		      struct op_record *record, GError **error);
+
+/* Appends an MMAP2, COMM, FORK, EXIT or LOST record as the kernel would write it for @attr. */
+void op_record_encode(const struct perf_event_attr *attr, const struct op_record *record,
+		      GString *out);
+
+static inline bool op_record_in_kernel(const struct op_record *record)
+{
+	return (record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
+}
