@@ -1,0 +1,22 @@
+#include "libop/image/demangle.h"
+
+#include <glib.h>
+#ifdef HAVE_LIBIBERTY_DEMANGLE_H
+#include <libiberty/demangle.h>
+#else
+#include <demangle.h>
+#endif
+
+char *op_demangle(const char *name, enum op_demangling style)
+{
+	const char *suffix; /* "@plt" or a symbol version */
+	g_autofree char *bare = NULL;
+	g_autofree char *readable = NULL;
+
+	if (style == OP_DEMANGLE_NONE || name[0] != '_')
+		return NULL;
+	suffix = strchrnul(name, '@');
+	bare = g_strndup(name, suffix - name);
+	readable = cplus_demangle(bare, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
+	return readable ? g_strconcat(readable, suffix, NULL) : NULL;
+}

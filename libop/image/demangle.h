@@ -1,0 +1,9 @@
+#pragma once
+
+enum op_demangling {
+	OP_DEMANGLE_NONE,
+	OP_DEMANGLE_NORMAL
+};
+
+/* The readable form of a C++ or Rust name, which the caller frees; NULL if it has none. */
+char *op_demangle(const char *name, enum op_demangling style);

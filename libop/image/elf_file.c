@@ -1,0 +1,97 @@
+#include "libop/image/elf_file.h"
+
+#include <elfutils/libdwelf.h>
+#include <fcntl.h>
+
+#include "libutil/clock.h"
+#include "libutil/error.h"
+#include "libutil/file.h"
+
+static op_elf_file *new_file(int fd, const char *path, enum op_elf_access access)
+{
+	op_elf_file *file = g_new0(op_elf_file, 1);
+
+	elf_version(EV_CURRENT);
+	file->fd = fd;
+	file->path = g_strdup(path);
+	file->access = access;
+	return file;
+}
+
+static bool identify(op_elf_file *file)
+{
+	const void *id = NULL;
+	ssize_t size;
+
+	if (elf_kind(file->elf) != ELF_K_ELF)
+		return false;
+	size = dwelf_elf_gnu_build_id(file->elf, &id);
+	file->identity.build_id = op_build_id_make(id, MAX(size, 0));
+	file->identity.size = file->status.st_size;
+	file->identity.mtime = file->status.st_mtime;
+	return true;
+}
+
+op_elf_file *op_elf_file_adopt(int fd, const char *path, enum op_elf_access access, GError **error)
+{
+	g_autoptr(op_elf_file) file = new_file(fd, path, access);
+
+	if (!fstat(fd, &file->status))
+		file->elf =
+			elf_begin(fd, access == OP_ELF_MAP ? ELF_C_READ_MMAP : ELF_C_READ, NULL);
+	if (identify(file))
+		return g_steal_pointer(&file);
+	op_set_error(error, OP_ERROR_CORRUPT, "%s is not an ELF file", path);
+	return NULL;
+}
+
+op_elf_file *op_elf_file_open(const char *path, enum op_elf_access access, GError **error)
+{
+	int fd = op_open_regular(AT_FDCWD, path, error);
+
+	return fd < 0 ? NULL : op_elf_file_adopt(fd, path, access, error);
+}
+
+op_elf_file *op_elf_file_from_memory(void *memory, size_t size, const char *name)
+{
+	g_autoptr(op_elf_file) file = new_file(-1, name, OP_ELF_COPY);
+
+	file->memory = memory;
+	file->elf = elf_memory(memory, size);
+	return identify(file) ? g_steal_pointer(&file) : NULL;
+}
+
+void op_elf_file_free(op_elf_file *file)
+{
+	elf_end(file->elf);
+	op_close(&file->fd);
+	g_free(file->memory);
+	g_free(file->path);
+	g_free(file);
+}
+
+bool op_elf_file_unchanged(const op_elf_file *file)
+{
+	struct stat now;
+
+	return file->fd < 0 ||
+	       (!fstat(file->fd, &now) && now.st_size == file->status.st_size &&
+		op_nanoseconds(now.st_mtim) == op_nanoseconds(file->status.st_mtim));
+}
+
+const char *op_elf_section_name(const op_elf_file *file, const GElf_Shdr *header)
+{
+	size_t names;
+
+	return elf_getshdrstrndx(file->elf, &names) ? NULL :
+						      elf_strptr(file->elf, names, header->sh_name);
+}
+
+Elf_Scn *op_elf_find_section(const op_elf_file *file, const char *name, GElf_Shdr *header)
+{
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
+		if (gelf_getshdr(section, header) &&
+		    !g_strcmp0(op_elf_section_name(file, header), name))
+			return section;
+	return NULL;
+}

@@ -1,0 +1,47 @@
+/* One open ELF file. */
+#pragma once
+
+#include <gelf.h>
+#include <sys/stat.h>
+
+#include "libop/image/symtab.h"
+#include "libutil/identity.h"
+
+enum op_elf_access {
+	OP_ELF_MAP,  /* fastest, but the process dies if the file is truncated meanwhile */
+	OP_ELF_COPY, /* for those who hold a file for long */
+};
+
+typedef struct op_elf_file {
+	Elf *elf;
+	char *path;
+	int fd; /* -1 for one in memory */
+	enum op_elf_access access;
+	struct stat status; /* when it was opened */
+	struct op_identity identity;
+	void *memory;
+} op_elf_file;
+
+/* Takes over @fd, even on failure.  @path is where its debug file is sought from. */
+op_elf_file *op_elf_file_adopt(int fd, const char *path, enum op_elf_access access, GError **error);
+op_elf_file *op_elf_file_open(const char *path, enum op_elf_access access, GError **error);
+/* Takes over the g_malloc()ed @memory.  NULL if it is not ELF. */
+op_elf_file *op_elf_file_from_memory(void *memory, size_t size, const char *name);
+void op_elf_file_free(op_elf_file *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_elf_file, op_elf_file_free)
+
+/* False once the file has been overwritten in place, after which nothing read from it is true. */
+bool op_elf_file_unchanged(const op_elf_file *file);
+
+/* NULL if there is none. */
+const char *op_elf_section_name(const op_elf_file *file, const GElf_Shdr *header);
+Elf_Scn *op_elf_find_section(const op_elf_file *file, const char *name, GElf_Shdr *header);
+
+/* The code symbols in SHT_SYMTAB or SHT_DYNSYM, borrowing from @file; NULL if it has none. */
+op_symtab *op_elf_read_symbols(const op_elf_file *file, uint32_t section_type);
+
+/* `name@plt` for each entry of the procedure linkage tables. */
+op_symtab *op_elf_read_plt(const op_elf_file *file, const op_symtab *functions);
+
+/* The separate debug file of @file, sought under @root (or NULL) and on this host; or NULL. */
+op_elf_file *op_elf_find_debug_file(const op_elf_file *file, const char *root);

@@ -1,0 +1,41 @@
+/*
+ * The code behind a mapping, and its names.  Samples are filed under a key, which an image turns
+ * into the address that its symbols and debug information use.  Everything is read on first use.
+ * Use an image from one thread at a time.
+ */
+#pragma once
+
+#include "libop/image/elf_file.h"
+
+enum op_key_kind {
+	OP_KEYS_FILE_OFFSET, /* programs, libraries and the vdso */
+	OP_KEYS_TEXT_OFFSET, /* vmlinux and modules: the distance from the start of .text */
+	OP_KEYS_ADDRESS,
+};
+
+typedef struct op_image op_image;
+
+/* Takes over @file, and returns NULL if that is.  Debug files are also sought under @root. */
+op_image *op_image_new(op_elf_file *file, enum op_key_kind keys, const char *root);
+/* Code with no file, whose keys are the addresses of @symbols.  Takes them over. */
+op_image *op_image_from_symbols(op_symtab *symbols, const struct op_build_id *build_id);
+void op_image_free(op_image *image);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_image, op_image_free)
+
+const struct op_identity *op_image_identity(const op_image *image);
+
+/* NULL for an image without one. */
+const op_elf_file *op_image_file(const op_image *image);
+/* The separate debug file, or NULL. */
+const op_elf_file *op_image_debug_file(op_image *image);
+/* Whichever of the two has the DWARF, or NULL. */
+const op_elf_file *op_image_dwarf_file(op_image *image);
+
+/* A key that lies in no segment is its own address. */
+uint64_t op_image_address(const op_image *image, uint64_t key);
+
+/* The name lives as long as @image. */
+bool op_image_find_symbol(op_image *image, uint64_t address, struct op_symbol *symbol);
+
+/* False if it is stripped, so that a debug file would name more. */
+bool op_image_has_all_symbols(op_image *image);

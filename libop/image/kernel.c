@@ -1,0 +1,140 @@
+#include "libop/image/kernel.h"
+
+#include <fcntl.h>
+#include <link.h>
+#include <stdio.h>
+#include <sys/auxv.h>
+
+#include "libutil/cursor.h"
+#include "libutil/file.h"
+#include "libutil/places.h"
+
+#define KALLSYMS "/proc/kallsyms"
+#define LONGEST_LINE 1024
+
+/* Reads one "ADDRESS TYPE NAME" line into @line, and points @symbol into it. */
+static bool next_symbol(FILE *list, char line[LONGEST_LINE], struct op_symbol *symbol)
+{
+	char *rest;
+
+	if (!fgets(line, LONGEST_LINE, list))
+		return false;
+	symbol->address = g_ascii_strtoull(line, &rest, 16);
+	rest += strnlen(rest, strlen(" T "));
+	rest[strcspn(rest, "\t\n")] = '\0';
+	symbol->name = rest;
+	return true;
+}
+
+/* Reads no further than it must: the kernel makes each line only when it is asked for. */
+static uint64_t read_to_text(FILE *list)
+{
+	char line[LONGEST_LINE];
+	struct op_symbol symbol;
+
+	while (next_symbol(list, line, &symbol))
+		if (!strcmp(symbol.name, "_text") || !strcmp(symbol.name, "_stext"))
+			return symbol.address;
+	return 0;
+}
+
+uint64_t op_kernel_text_start(void)
+{
+	FILE *list = fopen(KALLSYMS, "re");
+	uint64_t start = list ? read_to_text(list) : 0;
+
+	if (list)
+		fclose(list);
+	return start;
+}
+
+static op_symtab *read_text_symbols(FILE *list)
+{
+	uint64_t start = read_to_text(list);
+	g_autoptr(op_symtab) table = op_symtab_new(NULL, 0);
+	char line[LONGEST_LINE];
+	struct op_symbol symbol;
+	uint32_t rank = 0; /* of aliases, the last wins */
+
+	while (start && next_symbol(list, line, &symbol)) {
+		bool at_end = !strcmp(symbol.name, "_etext");
+
+		symbol.address -= start;
+		symbol.size = at_end ? 0 : UINT32_MAX;
+		op_symtab_add(table, &symbol, at_end, rank++);
+		if (at_end) {
+			op_symtab_finish(table);
+			return g_steal_pointer(&table);
+		}
+	}
+	return NULL;
+}
+
+struct op_build_id op_kernel_build_id(void)
+{
+	g_autoptr(GString) notes = op_read_file(AT_FDCWD, "/sys/kernel/notes", NULL);
+	struct op_cursor cur =
+		op_cursor_over(notes ? notes->str : NULL, notes ? notes->len : 0, false);
+
+	while (op_cursor_left(&cur)) {
+		uint64_t name_size = op_cursor_u32(&cur), size = op_cursor_u32(&cur);
+		uint32_t type = op_cursor_u32(&cur);
+		struct op_cursor name = op_cursor_slice(&cur, (name_size + 3) / 4, 4);
+		const void *content = op_cursor_slice(&cur, (size + 3) / 4, 4).data;
+
+		if (type == NT_GNU_BUILD_ID && !strcmp(op_cursor_string(&name), ELF_NOTE_GNU))
+			return op_build_id_make(content, size);
+	}
+	return op_build_id_make(NULL, 0);
+}
+
+static op_symtab *load_cached(int cache, const char *name)
+{
+	op_autofd fd = op_open_regular(cache, name, NULL);
+	g_autoptr(GMappedFile) file = fd < 0 ? NULL : g_mapped_file_new_from_fd(fd, false, NULL);
+	g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
+
+	return bytes ? op_symtab_load(bytes) : NULL;
+}
+
+static op_symtab *load_and_cache(int cache, const char *name)
+{
+	FILE *list = fopen(KALLSYMS, "re");
+	op_symtab *table = list ? read_text_symbols(list) : NULL;
+
+	if (list)
+		fclose(list);
+	if (table && cache >= 0) {
+		g_autoptr(GString) bytes = op_symtab_save(table);
+
+		op_replace_file(cache, name, bytes->str, bytes->len, S_IRUSR | S_IWUSR, NULL);
+	}
+	return table;
+}
+
+op_image *op_kernel_image(uint64_t *size)
+{
+	struct op_build_id id = op_kernel_build_id();
+	g_autofree char *id_text = op_build_id_text(&id);
+	g_autofree char *name = g_strconcat("kallsyms-1-", id_text, NULL);
+	op_autofd cache = id.size ? op_open_cache_directory() : -1;
+	op_symtab *table = cache < 0 ? NULL : load_cached(cache, name);
+
+	if (!table)
+		table = load_and_cache(cache, name);
+	if (!table)
+		return NULL;
+	*size = op_symtab_end(table);
+	return op_image_from_symbols(table, &id);
+}
+
+op_image *op_vdso_image(void)
+{
+	const ElfW(Ehdr) *header = (const void *)getauxval(AT_SYSINFO_EHDR);
+	size_t size = header ? header->e_shoff + (size_t)header->e_shnum * header->e_shentsize : 0;
+
+	if (!header)
+		return NULL;
+	return op_image_new(op_elf_file_from_memory(g_memdup2(header, size), size, "[vdso]"),
+			    OP_KEYS_FILE_OFFSET, NULL);
+}

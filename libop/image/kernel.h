@@ -1,0 +1,19 @@
+/* The code of the running kernel. */
+#pragma once
+
+#include "libop/image/image.h"
+
+/* Where its text begins in this boot; 0 if that is hidden from this user. */
+uint64_t op_kernel_text_start(void);
+
+struct op_build_id op_kernel_build_id(void);
+
+/*
+ * The symbols of its text, whose length goes to @size, with addresses counted from its start.
+ * NULL if they are hidden.  They are cached for each build, because the kernel is slow to list
+ * them.
+ */
+op_image *op_kernel_image(uint64_t *size);
+
+/* The vdso that processes of our own word size have; NULL if there is none. */
+op_image *op_vdso_image(void);
