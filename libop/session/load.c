@@ -1,0 +1,118 @@
+#include "libop/session/load.h"
+
+#include <fcntl.h>
+
+#include "libop/session/journal.h"
+#include "libop/session/sample_file.h"
+#include "libop/session/sample_tree.h"
+#include "libop/session/statistics.h"
+#include "libutil/clock.h"
+#include "libutil/error.h"
+
+struct survey {
+	GHashTable *stamps;
+	const char *dir_name;
+	GPtrArray *warnings;
+	char *grown; /* a file that has more samples than we wrote */
+};
+
+static bool survey_file(const char *path, int dir, const char *name, void *data,
+			GError **error G_GNUC_UNUSED)
+{
+	struct survey *survey = data;
+	const struct op_file_stamp *stamp = g_hash_table_lookup(survey->stamps, path);
+	g_autoptr(GError) fault = NULL;
+	g_autoptr(GArray) entries = NULL;
+	struct op_sample_header header;
+	struct stat status;
+	uint64_t total, written = stamp ? stamp->total : 0;
+
+	if (stamp && !fstatat(dir, name, &status, 0) &&
+	    op_nanoseconds(status.st_mtim) == stamp->mtime)
+		return true;
+	entries = op_sample_file_read(dir, name, &header, &fault);
+	total = entries ? op_sample_entries_total((const void *)entries->data, entries->len) : 0;
+	if (total < written || fault)
+		g_ptr_array_add(survey->warnings,
+				g_strdup_printf("warning: %s/%s is damaged: %s.", survey->dir_name,
+						path,
+						fault ? fault->message : "it has lost samples"));
+	else if (total > written && !survey->grown)
+		survey->grown = g_strdup(path);
+	return true;
+}
+
+static bool appended_to(int dir, const char *dir_name, GHashTable *stamps, GPtrArray *warnings)
+{
+	struct survey survey = { stamps, dir_name, warnings, NULL };
+
+	op_sample_tree_walk(dir, survey_file, &survey, NULL);
+	if (!survey.grown)
+		return false;
+	g_ptr_array_add(
+		warnings,
+		g_strdup_printf("warning: samples were added to %s/%s by another program, so the "
+				"sample files are read instead of the journal.",
+				dir_name, survey.grown));
+	g_free(survey.grown);
+	return true;
+}
+
+static op_session *load_sample_files(int dir, const char *dir_name, GPtrArray *warnings,
+				     GError **error)
+{
+	g_autoptr(op_session) session = op_session_new();
+
+	if (!op_sample_tree_read(dir, dir_name, session, warnings, error))
+		return NULL;
+	if (session->runs->len)
+		op_statistics_read(dir, &op_session_run(session, 0)->totals);
+	return g_steal_pointer(&session);
+}
+
+/* Takes over @readable, the part of a damaged journal that is whole. */
+static op_session *salvage(int dir, const char *dir_name, op_session *readable, const GError *fault,
+			   GPtrArray *warnings)
+{
+	op_session *files = load_sample_files(dir, dir_name, warnings, NULL);
+	bool use_files = files && op_session_totals(files).attributed >
+					  op_session_totals(readable).attributed;
+
+	g_ptr_array_add(warnings, g_strdup_printf("warning: %s/" OP_JOURNAL_PATH ": %s; %s.",
+						  dir_name, fault->message,
+						  use_files ? "the sample files are read instead" :
+							      "only what comes before is read"));
+	if (files)
+		op_session_free(use_files ? readable : files);
+	return use_files ? files : readable;
+}
+
+static op_session *load(int dir, const char *dir_name, GPtrArray *warnings, GError **error)
+{
+	g_autoptr(GError) fault = NULL;
+	op_autofd fd = op_open_regular(dir, OP_JOURNAL_PATH, &fault);
+	g_autoptr(GHashTable) stamps = NULL;
+	g_autoptr(op_session) session = NULL;
+
+	if (op_error_is(fault, OP_ERROR_NOT_FOUND))
+		return load_sample_files(dir, dir_name, warnings, error);
+	session = op_session_new();
+	if (fd >= 0 && op_journal_read(fd, session, &stamps, &fault)) {
+		if (stamps && appended_to(dir, dir_name, stamps, warnings))
+			return load_sample_files(dir, dir_name, warnings, error);
+		return g_steal_pointer(&session);
+	}
+	if (op_error_is(fault, OP_ERROR_CORRUPT))
+		return salvage(dir, dir_name, g_steal_pointer(&session), fault, warnings);
+	op_set_error(error, fault->code, "%s/" OP_JOURNAL_PATH ": %s", dir_name, fault->message);
+	return NULL;
+}
+
+op_session *op_session_load(int dir, const char *dir_name, GPtrArray *warnings, GError **error)
+{
+	op_session *session = load(dir, dir_name, warnings, error);
+
+	for (uint32_t i = 0; session && i < session->runs->len; i++)
+		op_session_run(session, i)->origin = op_session_intern(session, dir_name);
+	return session;
+}

@@ -1,0 +1,277 @@
+#include <unistd.h>
+
+#include "libop/session/journal.h"
+#include "libop/session/sample_file.h"
+#include "libop/session/sample_path.h"
+#include "libop/session/sample_tree.h"
+#include "libutil/clock.h"
+#include "libutil/error.h"
+#include "libutil/sort.h"
+
+/* What sample file names keep of a context. */
+struct file_class {
+	const char *app;
+	uint32_t event, tgid, tid, cpu;
+	uint32_t run, is_kernel_thread; /* not part of the key */
+};
+
+struct file {
+	uint32_t class, image, callee; /* callee is OP_NONE in a flat file */
+	uint32_t zero;
+};
+
+struct cell {
+	uint64_t file, key;
+	uint64_t samples;
+};
+
+/* The samples of one class that pass through one node of the prefix tree. */
+struct subtree {
+	uint32_t class, stack;
+	uint64_t samples;
+};
+
+struct writer {
+	const op_session *session;
+	OP_TABLE(struct file_class) classes;
+	OP_TABLE(struct file) files;
+	OP_TABLE(struct cell) cells;
+	uint32_t *class_of; /* each context's */
+	uint32_t *filed_as; /* for each image, the one whose files take its samples, or OP_NONE */
+	uint64_t *periods;
+};
+
+static void classify_contexts(struct writer *writer)
+{
+	const op_session *session = writer->session;
+
+	for (uint32_t i = 0; i < session->contexts.len; i++) {
+		const struct op_context *context = &session->contexts.rows[i];
+		const struct op_task *task = &session->tasks.rows[context->task];
+		const struct op_run *run = op_session_run(session, task->run);
+		struct file_class class = {
+			.app = task->app,
+			.event = context->event,
+			.tgid = run->separate_thread ? task->tgid : OP_ALL,
+			.tid = run->separate_thread ? task->tid : OP_ALL,
+			.cpu = run->separate_cpu ? context->cpu : OP_ALL,
+			.run = task->run,
+			.is_kernel_thread = task->is_kernel_thread,
+		};
+
+		writer->class_of[i] = op_table_intern(&writer->classes, &class);
+	}
+}
+
+static void choose_builds(struct writer *writer)
+{
+	const op_session *session = writer->session;
+	g_autoptr(GHashTable) latest = g_hash_table_new(NULL, NULL);
+
+	/* Counts are in order of first arrival, so the last to name a path has its latest build. */
+	for (uint32_t i = 0; i < session->images.len; i++)
+		g_hash_table_insert(latest, (void *)session->images.rows[i].name,
+				    &session->images.rows[i]);
+	for (uint32_t i = 0; i < session->counts.len; i++) {
+		uint32_t site = session->stacks.rows[session->counts.rows[i].stack].site;
+		struct op_session_image *image =
+			&session->images.rows[session->sites.rows[site].image];
+
+		g_hash_table_insert(latest, (void *)image->name, image);
+	}
+	for (uint32_t i = 0; i < session->images.len; i++) {
+		const struct op_session_image *image = &session->images.rows[i];
+		const struct op_session_image *chosen = g_hash_table_lookup(latest, image->name);
+
+		writer->filed_as[i] = chosen == image || image->kind == OP_IMAGE_ANONYMOUS ?
+					      (uint32_t)(chosen - session->images.rows) :
+					      OP_NONE;
+	}
+}
+
+static void add_cell(struct writer *writer, struct file file, uint64_t key, uint64_t samples)
+{
+	struct cell cell = { op_table_intern(&writer->files, &file), key, 0 };
+
+	op_table_get(&writer->cells, &cell)->samples += samples;
+}
+
+static void add_arc(struct writer *writer, uint32_t class, uint32_t caller, uint32_t callee,
+		    uint64_t samples)
+{
+	const struct op_site *from = &writer->session->sites.rows[caller];
+	const struct op_site *to = &writer->session->sites.rows[callee];
+	struct file file = { class, writer->filed_as[from->image], writer->filed_as[to->image], 0 };
+
+	/* Half a key has 32 bits; cutting one would credit some other function. */
+	if (file.image != OP_NONE && file.callee != OP_NONE && (from->key | to->key) <= UINT32_MAX)
+		add_cell(writer, file, from->key << 32 | to->key, samples);
+}
+
+static void add_counts(struct writer *writer)
+{
+	const op_session *session = writer->session;
+
+	for (uint32_t i = 0; i < session->counts.len; i++) {
+		const struct op_count *count = &session->counts.rows[i];
+		const struct op_stack *stack = &session->stacks.rows[count->stack];
+		const struct op_site *site = &session->sites.rows[stack->site];
+		struct file file = { writer->class_of[count->context],
+				     writer->filed_as[site->image], OP_NONE, 0 };
+
+		if (file.image != OP_NONE)
+			add_cell(writer, file, site->key, count->samples);
+	}
+	for (uint32_t i = 0; i < session->arcs.len; i++) {
+		const struct op_arc *arc = &session->arcs.rows[i];
+
+		add_arc(writer, writer->class_of[arc->context], arc->caller, arc->callee,
+			arc->samples);
+	}
+}
+
+static void add_stack_arcs(struct writer *writer)
+{
+	const op_session *session = writer->session;
+	OP_TABLE(struct subtree) subtrees;
+
+	op_table_init(&subtrees, struct subtree, samples);
+	for (uint32_t i = 0; i < session->counts.len; i++) {
+		const struct op_count *count = &session->counts.rows[i];
+		struct subtree node = { writer->class_of[count->context], count->stack, 0 };
+
+		for (; session->stacks.rows[node.stack].caller != OP_NONE;
+		     node.stack = session->stacks.rows[node.stack].caller)
+			op_table_get(&subtrees, &node)->samples += count->samples;
+	}
+	for (uint32_t i = 0; i < subtrees.len; i++) {
+		const struct op_stack *stack = &session->stacks.rows[subtrees.rows[i].stack];
+
+		add_arc(writer, subtrees.rows[i].class, session->stacks.rows[stack->caller].site,
+			stack->site, subtrees.rows[i].samples);
+	}
+	op_table_clear(&subtrees.base);
+}
+
+static bool is_kernel(const struct op_session_image *image)
+{
+	return image->kind == OP_IMAGE_KERNEL_FILE || image->kind == OP_IMAGE_KERNEL_PART;
+}
+
+static char *describe_file(const struct writer *writer, const struct file *file,
+			   struct op_sample_header *header)
+{
+	const op_session *session = writer->session;
+	const struct file_class *class = &writer->classes.rows[file->class];
+	const struct op_session_event *event = &session->events.rows[class->event];
+	struct op_sample_path path = {
+		.app.path = class->app,
+		.app.kind = class->is_kernel_thread ? OP_IMAGE_KERNEL_PART : OP_IMAGE_FILE,
+		.image = session->images.rows[file->image],
+		.event = event->name,
+		.count = writer->periods[class->event],
+		.unit_mask = event->unit_mask,
+		.tgid = class->tgid,
+		.tid = class->tid,
+		.cpu = class->cpu,
+	};
+
+	if (file->callee != OP_NONE)
+		path.callee = session->images.rows[file->callee];
+	*header = (struct op_sample_header){
+		.cpu_type = event->cpu_type,
+		.event = event->code,
+		.unit_mask = event->unit_mask,
+		.count = MIN(path.count, INT32_MAX),
+		.is_kernel = is_kernel(&path.image),
+		.cpu_speed = op_session_run(session, class->run)->mhz,
+		.mtime = path.image.file_mtime,
+		.callee_is_kernel = is_kernel(&path.callee),
+		.anon_start = path.image.start,
+		.callee_anon_start = path.callee.start,
+	};
+	return op_sample_path_format(&path);
+}
+
+/* Distinct rows may share a name (a clamped count, a stand-in); then the file holds them all. */
+static bool take_earlier(int dir, const char *name, GArray *entries, GError **error)
+{
+	struct op_sample_header header;
+	g_autoptr(GArray) earlier = op_sample_file_read(dir, name, &header, error);
+
+	if (earlier)
+		g_array_append_vals(entries, earlier->data, earlier->len);
+	return earlier;
+}
+
+static bool write_file(const struct writer *writer, int top, const struct file *file,
+		       GArray *entries, GHashTable *stamps, GError **error)
+{
+	struct op_sample_header header;
+	g_autofree char *path = describe_file(writer, file, &header);
+	g_autofree char *directory = g_path_get_dirname(path);
+	const char *name = path + strlen(directory) + 1;
+	op_autofd dir = op_make_directory(top, directory, 0755, error);
+	op_autofd fd = -1;
+	g_autoptr(GString) bytes = NULL;
+	struct op_file_stamp stamp;
+	struct stat status;
+
+	if (dir < 0 ||
+	    (g_hash_table_contains(stamps, path) && !take_earlier(dir, name, entries, error)))
+		return false;
+	bytes = op_sample_file_encode(header, (const void *)entries->data, entries->len);
+	fd = op_create_file(dir, name, 0644, error);
+	if (fd < 0 || !op_write_fully(fd, bytes->str, bytes->len, path, error))
+		return false;
+	if (fstat(fd, &status) || close(op_steal_fd(&fd)))
+		return op_fail_errno(error, "cannot write %s", path);
+	stamp.mtime = op_nanoseconds(status.st_mtim);
+	stamp.total = op_sample_entries_total((const void *)entries->data, entries->len);
+	g_hash_table_insert(stamps, g_steal_pointer(&path), g_memdup2(&stamp, sizeof(stamp)));
+	return true;
+}
+
+static bool write_files(struct writer *writer, int dir, GHashTable *stamps, GError **error)
+{
+	g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct op_sample_entry));
+	struct cell *cells = writer->cells.rows;
+
+	op_sort_by_key(cells, writer->cells.len, sizeof(*cells));
+	for (uint32_t i = 0; i < writer->cells.len; i++) {
+		struct op_sample_entry entry = { cells[i].key, cells[i].samples };
+
+		g_array_append_val(entries, entry);
+		if (i + 1 < writer->cells.len && cells[i + 1].file == cells[i].file)
+			continue;
+		if (!write_file(writer, dir, &writer->files.rows[cells[i].file], entries, stamps,
+				error))
+			return false;
+		g_array_set_size(entries, 0);
+	}
+	return true;
+}
+
+bool op_sample_tree_write(int dir, const op_session *session, GHashTable *stamps, GError **error)
+{
+	g_autofree uint32_t *class_of = g_new(uint32_t, session->contexts.len);
+	g_autofree uint32_t *filed_as = g_new(uint32_t, session->images.len);
+	g_autofree uint64_t *periods = op_session_periods(session);
+	struct writer writer = {
+		.session = session, .class_of = class_of, .filed_as = filed_as, .periods = periods
+	};
+	bool ok;
+
+	op_table_init(&writer.classes, struct file_class, run);
+	op_table_init_set(&writer.files, struct file);
+	op_table_init(&writer.cells, struct cell, samples);
+	classify_contexts(&writer);
+	choose_builds(&writer);
+	add_counts(&writer);
+	add_stack_arcs(&writer);
+	ok = write_files(&writer, dir, stamps, error);
+	op_table_clear(&writer.classes.base);
+	op_table_clear(&writer.files.base);
+	op_table_clear(&writer.cells.base);
+	return ok;
+}

@@ -1,0 +1,195 @@
+/*
+ * A session in memory: what the converter builds, the journal and the sample files store, and a
+ * profile selects from.
+ *
+ * Everything is a table of distinct rows that refer to each other by id.  Rows are only ever added.
+ * Strings in rows are interned in the session, so equal ones have equal addresses.
+ */
+#pragma once
+
+#include "libop/image/image.h"
+#include "libutil/table.h"
+
+/* A thread or CPU that was not recorded. */
+#define OP_ALL OP_NONE
+
+/* attributed + unmapped is every sample that arrived; lost ones never did. */
+struct op_run_totals {
+	uint64_t attributed, in_kernel, unmapped, lost;
+	uint64_t throttles;
+	uint64_t unmapped_frames;
+};
+
+/* One recording.  A session has several after --append. */
+struct op_run {
+	const char *command, *host, *kernel_release; /* "" if unknown */
+	const char *origin;	  /* the directory it was read from; not stored */
+	int64_t started, stopped; /* nanoseconds since the epoch; 0 if unknown */
+	uint32_t cpu_type;
+	double mhz;
+	bool separate_thread, separate_cpu; /* what its classes and sample files tell apart */
+	bool finished;			    /* else it is still running, or was cut short */
+	struct op_run_totals totals;
+};
+
+struct op_session_event {
+	const char *name;
+	uint64_t count; /* the period, or in frequency mode the frequency */
+	uint32_t unit_mask;
+	uint32_t by_frequency;
+	/* The key ends here. */
+	uint32_t cpu_type, code;		    /* as in a sample file's header */
+	const char *description, *mask_description; /* "" if only the header's table can tell */
+	uint32_t is_time;			    /* periods are nanoseconds */
+};
+
+enum op_image_kind {
+	OP_IMAGE_FILE,	      /* keys are file offsets */
+	OP_IMAGE_KERNEL_FILE, /* kallsyms or a vmlinux; keys count from the start of the text */
+	OP_IMAGE_KERNEL_PART, /* a module, or no-vmlinux; the path is "/" and its name */
+	OP_IMAGE_ANONYMOUS,   /* the path is a label such as "anon"; keys count from start */
+	OP_IMAGE_KINDS,
+};
+
+/* How far the names of an image's sites can be trusted to be all there are. */
+enum op_naming {
+	OP_NAMED_NOT_YET, /* from OProfile: whatever binary is at its path will have to do */
+	OP_NAMED_PARTLY,  /* the binary was stripped, or could not be had */
+	OP_NAMED_FULLY,
+};
+
+/* One build of a binary, or one anonymous region. */
+struct op_session_image {
+	const char *path;
+	struct op_build_id build_id;
+	uint64_t size;	     /* 0 if unknown, and where the build id makes it needless */
+	int64_t mtime;	     /* likewise */
+	uint64_t start, end; /* of an anonymous region; end is its last byte */
+	uint32_t tgid;	     /* likewise */
+	uint32_t generation; /* tells apart code that followed other code in one region */
+	uint64_t kind;	     /* enum op_image_kind */
+	/* The key ends here. */
+	const char *name;   /* as reports show it */
+	int64_t file_mtime; /* for sample files */
+	enum op_naming naming;
+};
+
+struct op_session_symbol {
+	const char *name;
+	uint64_t address;
+	uint32_t image, size;
+};
+
+/* A place in the code. */
+struct op_site {
+	uint64_t key;
+	uint32_t image;
+	uint32_t is_return; /* a return address: what was running is the byte before it */
+	/* The key ends here. */
+	uint64_t address; /* the key, until the site is named */
+	uint32_t symbol;  /* or OP_NONE */
+};
+
+/* A node of the prefix tree: the stack of its innermost site and all that called it. */
+struct op_stack {
+	uint32_t caller; /* always a lower id, or OP_NONE */
+	uint32_t site;
+};
+
+/* A thread while it had one name and ran one program. */
+struct op_task {
+	const char *app; /* the path of its executable; for a kernel thread, "/" and its name */
+	const char *name;
+	uint32_t run, tgid, tid;
+	uint32_t is_kernel_thread;
+};
+
+struct op_context {
+	uint32_t event, task, cpu;
+	uint32_t zero;
+};
+
+struct op_count {
+	uint32_t context, stack;
+	uint64_t samples, period;
+};
+
+/* All that OProfile keeps of stacks.  Only sessions read from sample files have them. */
+struct op_arc {
+	uint32_t context, caller, callee; /* the last two are sites */
+	uint32_t zero;
+	uint64_t samples;
+};
+
+typedef struct op_session {
+	GArray *runs; /* of struct op_run */
+	OP_TABLE(struct op_session_event) events;
+	OP_TABLE(struct op_session_image) images;
+	OP_TABLE(struct op_session_symbol) symbols;
+	OP_TABLE(struct op_site) sites;
+	OP_TABLE(struct op_stack) stacks;
+	OP_TABLE(struct op_task) tasks;
+	OP_TABLE(struct op_context) contexts;
+	OP_TABLE(struct op_count) counts;
+	OP_TABLE(struct op_arc) arcs;
+	GStringChunk *strings;
+} op_session;
+
+op_session *op_session_new(void);
+void op_session_free(op_session *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_session, op_session_free)
+
+/* NULL becomes "". */
+const char *op_session_intern(op_session *session, const char *text);
+
+/* These intern the strings of their row, and return the id of the row with its key. */
+uint32_t op_session_add_run(op_session *session, struct op_run run);
+uint32_t op_session_add_event(op_session *session, struct op_session_event event);
+uint32_t op_session_add_image(op_session *session, struct op_session_image image);
+uint32_t op_session_add_symbol(op_session *session, struct op_session_symbol symbol);
+uint32_t op_session_add_task(op_session *session, struct op_task task);
+
+static inline struct op_run *op_session_run(const op_session *session, uint32_t run)
+{
+	return &g_array_index(session->runs, struct op_run, run);
+}
+
+static inline uint32_t op_session_add_site(op_session *session, uint32_t image, uint64_t key,
+					   bool is_return)
+{
+	struct op_site site = { key, image, is_return, key, OP_NONE };
+
+	return op_table_intern(&session->sites, &site);
+}
+
+static inline uint32_t op_session_add_stack(op_session *session, uint32_t caller, uint32_t site)
+{
+	struct op_stack stack = { caller, site };
+
+	return op_table_intern(&session->stacks, &stack);
+}
+
+static inline uint32_t op_session_add_context(op_session *session, uint32_t event, uint32_t task,
+					      uint32_t cpu)
+{
+	struct op_context context = { event, task, cpu, 0 };
+
+	return op_table_intern(&session->contexts, &context);
+}
+
+void op_session_count(op_session *session, struct op_count count);
+void op_session_count_arc(op_session *session, struct op_arc arc);
+
+/* Fills in the build id, size and mtimes of @image. */
+void op_session_image_identify(struct op_session_image *image, const struct op_identity *identity);
+/* What a file must match to be @image. */
+struct op_identity op_session_image_identity(const struct op_session_image *image);
+
+/* Gives @site its address and symbol from @code, which must be the build that was sampled. */
+void op_session_name_site(op_session *session, uint32_t site, op_image *code);
+
+/* The mean period of each event, which is its count unless it is sampled by frequency. */
+uint64_t *op_session_periods(const op_session *session);
+
+/* Adds all of @other to @session. */
+void op_session_merge(op_session *session, const op_session *other);

@@ -1,0 +1,259 @@
+#include "libop/session/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "libop/session/journal.h"
+#include "libop/session/load.h"
+#include "libop/session/sample_file.h"
+#include "libop/session/sample_tree.h"
+#include "libop/session/statistics.h"
+#include "libutil/error.h"
+
+#define LOCK_NAME ".lock"
+/* A new session is prepared under one name, and an old one awaits its removal under the other. */
+#define INCOMING ".incoming"
+#define OUTGOING ".outgoing"
+#define DIRECTORY_FLAGS (O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+
+struct op_store {
+	char *samples_path;
+	int top, samples, lock, current;
+	const op_session *session;
+	op_journal *journal;
+};
+
+static int lock_holder(int fd)
+{
+	struct flock lock = { .l_type = F_WRLCK };
+
+	return fcntl(fd, F_GETLK, &lock) || lock.l_type == F_UNLCK ? 0 : MAX(lock.l_pid, 1);
+}
+
+int op_store_writer(const char *samples_path)
+{
+	g_autofree char *path = g_build_filename(samples_path, LOCK_NAME, NULL);
+	op_autofd fd = op_open_regular(AT_FDCWD, path, NULL);
+
+	return fd < 0 ? 0 : lock_holder(fd);
+}
+
+static bool take_lock(op_store *store, GError **error)
+{
+	struct flock lock = { .l_type = F_WRLCK };
+
+	store->lock = openat(store->samples, LOCK_NAME,
+			     O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0664);
+	if (store->lock < 0 || faccessat(store->samples, ".", W_OK, AT_EACCESS) ||
+	    faccessat(store->top, ".", W_OK, AT_EACCESS))
+		return op_fail_errno(error, "cannot write there");
+	/* Some network file systems have no locks, which is no reason not to profile. */
+	if (!fcntl(store->lock, F_SETLK, &lock) || (errno != EACCES && errno != EAGAIN))
+		return true;
+	return op_fail(error, OP_ERROR_INVALID, "process %d is recording there",
+		       lock_holder(store->lock));
+}
+
+static int open_chosen(const char *path, GError **error)
+{
+	int dir = open(path, DIRECTORY_FLAGS);
+
+	if (dir < 0 && errno == ENOENT && !g_mkdir_with_parents(path, 0775))
+		dir = open(path, DIRECTORY_FLAGS);
+	if (dir < 0 && errno == ENOTDIR)
+		op_set_error(error, OP_ERROR_INVALID, "Passed session-dir %s is not a directory",
+			     path);
+	else if (dir < 0)
+		op_set_errno_error(error, "stat operation on passed session-dir failed");
+	return dir;
+}
+
+op_store *op_store_open(const char *path, GError **error)
+{
+	g_autofree char *top_path =
+		g_canonicalize_filename(path ? path : OP_DEFAULT_SESSION_DIR, NULL);
+	g_autoptr(op_store) store = g_new0(op_store, 1);
+	g_autoptr(GError) cause = NULL;
+
+	store->samples = store->lock = store->current = -1;
+	store->samples_path = g_build_filename(top_path, "samples", NULL);
+	store->top = path ? open_chosen(path, &cause) :
+			    op_make_directory(AT_FDCWD, OP_DEFAULT_SESSION_DIR, 0775, &cause);
+	if (store->top >= 0)
+		store->samples =
+			op_make_directory(store->top, "samples", path ? 0700 : 0775, &cause);
+	if (store->samples >= 0 && take_lock(store, &cause))
+		return g_steal_pointer(&store);
+	op_set_error(error, OP_ERROR_INVALID,
+		     "%s\nCannot keep a session in %s; choose another place with --session-dir.",
+		     cause->message, top_path);
+	return NULL;
+}
+
+void op_store_free(op_store *store)
+{
+	g_clear_pointer(&store->journal, op_journal_free);
+	op_close(&store->current);
+	op_close(&store->lock);
+	op_close(&store->samples);
+	op_close(&store->top);
+	g_free(store->samples_path);
+	g_free(store);
+}
+
+const char *op_store_samples_path(const op_store *store)
+{
+	return store->samples_path;
+}
+
+int op_store_samples_dir(const op_store *store)
+{
+	return store->samples;
+}
+
+static op_session *load_current(op_store *store, GPtrArray *warnings, GError **error)
+{
+	g_autofree char *path = g_build_filename(store->samples_path, "current", NULL);
+	op_autofd dir = openat(store->samples, "current", DIRECTORY_FLAGS | O_NOFOLLOW);
+
+	if (dir >= 0)
+		return op_session_load(dir, path, warnings, error);
+	if (errno == ENOENT)
+		return op_session_new();
+	op_set_errno_error(error, "cannot open %s", path);
+	return NULL;
+}
+
+/* OProfile's mtime is all there is to show that the file is still the one that it sampled. */
+static op_image *open_unchanged(const struct op_session_image *image)
+{
+	g_autoptr(op_elf_file) file = NULL;
+
+	if (image->naming == OP_NAMED_NOT_YET && image->kind == OP_IMAGE_FILE)
+		file = op_elf_file_open(image->path, OP_ELF_COPY, NULL);
+	if (!file || file->identity.mtime != image->file_mtime)
+		return NULL;
+	return op_image_new(g_steal_pointer(&file), OP_KEYS_FILE_OFFSET, NULL);
+}
+
+op_session *op_store_load_current(op_store *store, GPtrArray *warnings, GError **error)
+{
+	g_autoptr(op_session) found = load_current(store, warnings, error);
+	op_session *session;
+
+	if (!found)
+		return NULL;
+	for (uint32_t id = 0; id < found->images.len; id++) {
+		struct op_session_image *image = &found->images.rows[id];
+		g_autoptr(op_image) code = open_unchanged(image);
+
+		if (!code)
+			continue;
+		for (uint32_t site = 0; site < found->sites.len; site++)
+			if (found->sites.rows[site].image == id)
+				op_session_name_site(found, site, code);
+		op_session_image_identify(image, op_image_identity(code));
+		image->naming = op_image_has_all_symbols(code) ? OP_NAMED_FULLY : OP_NAMED_PARTLY;
+	}
+	/* Images have new keys now, under which a copy files them. */
+	session = op_session_new();
+	op_session_merge(session, found);
+	return session;
+}
+
+static bool stop_at_file(const char *path G_GNUC_UNUSED, int dir G_GNUC_UNUSED,
+			 const char *name G_GNUC_UNUSED, void *data G_GNUC_UNUSED,
+			 GError **error G_GNUC_UNUSED)
+{
+	return false;
+}
+
+/* In doubt, it is not empty. */
+static bool current_is_empty(op_store *store)
+{
+	op_autofd dir = openat(store->samples, "current", DIRECTORY_FLAGS | O_NOFOLLOW);
+	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(op_session) session = NULL;
+
+	if (dir < 0)
+		return errno == ENOENT;
+	if (op_sample_tree_walk(dir, stop_at_file, NULL, NULL))
+		session = load_current(store, warnings, NULL);
+	return session && !session->counts.len && !warnings->len;
+}
+
+static bool move(op_store *store, const char *from, const char *to, GError **error)
+{
+	return !renameat(store->samples, from, store->samples, to) || errno == ENOENT ||
+	       op_fail_errno(error, "cannot rename %s to %s", from, to);
+}
+
+/* Removing a large session takes long enough to lose samples, so that waits until the end. */
+static bool rotate(op_store *store, GError **error)
+{
+	bool made_room = current_is_empty(store) ?
+				 move(store, "current", OUTGOING, error) :
+				 move(store, "previous", OUTGOING, error) &&
+					 move(store, "current", "previous", error);
+
+	return made_room && move(store, INCOMING, "current", error);
+}
+
+static bool say_where(const op_store *store, bool ok, GError **error)
+{
+	if (!ok)
+		g_prefix_error(error, "in %s: ", store->samples_path);
+	return ok;
+}
+
+bool op_store_begin(op_store *store, const op_session *session, bool append, GError **error)
+{
+	store->session = session;
+	if (op_remove_tree(store->samples, INCOMING, error) &&
+	    op_remove_tree(store->samples, OUTGOING, error))
+		store->current = op_make_directory(store->samples, append ? "current" : INCOMING,
+						   0755, error);
+	if (store->current >= 0)
+		store->journal = op_journal_create(store->current, session, error);
+	return say_where(store, store->journal && (append || rotate(store, error)), error);
+}
+
+bool op_store_flush(op_store *store, GError **error)
+{
+	return say_where(store, op_journal_flush(store->journal, error), error);
+}
+
+static bool remove_sample_files(op_store *store, GError **error)
+{
+	return op_remove_tree(store->current, "{root}", error) &&
+	       op_remove_tree(store->current, "{kern}", error);
+}
+
+/* Without sample files OProfile sees no session; with some of them it would see a wrong one. */
+static bool write_sample_files(op_store *store, GHashTable *stamps, GError **error)
+{
+	if (remove_sample_files(store, error) &&
+	    op_sample_tree_write(store->current, store->session, stamps, error))
+		return true;
+	remove_sample_files(store, NULL);
+	return false;
+}
+
+bool op_store_finish(op_store *store, GError **error)
+{
+	const op_session *session = store->session;
+	g_autoptr(GHashTable) stamps = op_file_stamps_new();
+	g_autofree char *abi = op_sample_file_abi();
+	bool ok = op_remove_tree(store->samples, OUTGOING, error) &&
+		  op_journal_flush(store->journal, error) &&
+		  write_sample_files(store, stamps, error) &&
+		  op_statistics_write(store->current, session, error) &&
+		  op_journal_close(store->journal, stamps, error) &&
+		  op_replace_file(store->top, "abi", abi, strlen(abi), 0644, error) &&
+		  op_log_append(store->samples, op_session_run(session, session->runs->len - 1),
+				error);
+
+	return say_where(store, ok, error);
+}
