@@ -1,0 +1,176 @@
+#include "libop/convert/code.h"
+
+#include "libop/convert/mapped_file.h"
+
+#define DELETED " (deleted)"
+/* Files are opened when they are mapped, before they can vanish; beyond this, when they are hit. */
+#define MOST_OPENED_EARLY 500
+
+struct op_code {
+	struct op_session_image row;
+	uint32_t id; /* in the session; OP_NONE until it is hit */
+	op_image *image;
+	struct op_mapped_file file; /* if it is one, in which case the image is its own */
+	bool sought;
+};
+
+struct known_file {
+	struct op_mapped_file file;
+	op_code *code;
+};
+
+struct op_codes {
+	op_session *session;
+	struct op_code_sources sources;
+	GPtrArray *all;
+	OP_TABLE(struct known_file) files;
+};
+
+static void free_code(void *data)
+{
+	op_code *code = data;
+
+	if (code->row.kind == OP_IMAGE_FILE)
+		g_clear_pointer(&code->image, op_image_free);
+	g_free(code);
+}
+
+op_codes *op_codes_new(op_session *session, const struct op_code_sources *sources)
+{
+	op_codes *codes = g_new0(op_codes, 1);
+
+	codes->session = session;
+	codes->sources = *sources;
+	codes->all = g_ptr_array_new_with_free_func(free_code);
+	op_table_init(&codes->files, struct known_file, file.time);
+	return codes;
+}
+
+void op_codes_free(op_codes *codes)
+{
+	g_ptr_array_unref(codes->all);
+	op_table_clear(&codes->files.base);
+	g_free(codes);
+}
+
+static op_code *add_code(op_codes *codes, enum op_image_kind kind, const char *path)
+{
+	op_code *code = g_new0(op_code, 1);
+
+	code->row.kind = kind;
+	code->row.path = op_session_intern(codes->session, path);
+	code->id = OP_NONE;
+	code->sought = kind != OP_IMAGE_FILE;
+	g_ptr_array_add(codes->all, code);
+	return code;
+}
+
+const char *op_codes_label(op_codes *codes, const char *path)
+{
+	if (!*path || !strcmp(path, "//anon") || g_str_has_prefix(path, "/anon_hugepage") ||
+	    !strcmp(path, "/dev/zero") || !strcmp(path, "/dev/zero" DELETED))
+		path = "anon";
+	else if (*path != '[')
+		return NULL;
+	return op_session_intern(codes->session, path);
+}
+
+op_image *op_code_image(op_codes *codes, op_code *code)
+{
+	if (!code->sought)
+		code->image = op_image_new(op_mapped_file_open(&code->file, &codes->sources),
+					   OP_KEYS_FILE_OFFSET, codes->sources.root);
+	code->sought = true;
+	return code->image;
+}
+
+/* Without a build id, one inode can hold one build after another. */
+static bool needs_reopening(const op_code *code)
+{
+	return !code->image ||
+	       (!code->file.build_id.size && !op_elf_file_unchanged(op_image_file(code->image)));
+}
+
+op_code *op_codes_file(op_codes *codes, const struct op_record *mmap)
+{
+	const char *path = mmap->mmap.path;
+	g_autofree char *shortened = g_str_has_suffix(path, DELETED) ?
+					     g_strndup(path, strlen(path) - strlen(DELETED)) :
+					     NULL;
+	struct known_file key = { .file = {
+					  op_session_intern(codes->session,
+							    shortened ? shortened : path),
+					  mmap->mmap.build_id,
+					  mmap->mmap.inode,
+					  mmap->mmap.generation,
+					  mmap->time,
+					  mmap->pid,
+				  } };
+	struct known_file *known = op_table_get(&codes->files, &key);
+	op_code *code = known->code ? known->code : add_code(codes, OP_IMAGE_FILE, key.file.path);
+
+	known->code = code;
+	code->file = key.file;
+	if (needs_reopening(code)) {
+		g_clear_pointer(&code->image, op_image_free);
+		code->id = OP_NONE;
+		code->sought = false;
+		if (codes->files.len <= MOST_OPENED_EARLY)
+			op_code_image(codes, code);
+	}
+	return code;
+}
+
+op_code *op_codes_kernel(op_codes *codes, const char *path)
+{
+	g_autofree char *part = g_strconcat("/", path, NULL);
+	op_code *code;
+
+	if (*path != '/')
+		return add_code(codes, OP_IMAGE_KERNEL_PART, part);
+	code = add_code(codes, OP_IMAGE_KERNEL_FILE, path);
+	code->image = codes->sources.kernel;
+	return code;
+}
+
+op_code *op_codes_anonymous(op_codes *codes, const char *label, uint32_t tgid, uint64_t start,
+			    uint64_t end)
+{
+	op_code *code = add_code(codes, OP_IMAGE_ANONYMOUS, label);
+
+	code->row.tgid = tgid;
+	code->row.start = start;
+	code->row.end = end - 1;
+	/* A process of the other word size has another vdso. */
+	if (!strcmp(label, "[vdso]") && (start > UINT32_MAX) == (sizeof(void *) > sizeof(uint32_t)))
+		code->image = codes->sources.vdso;
+	return code;
+}
+
+const char *op_code_path(const op_code *code)
+{
+	return code->row.path;
+}
+
+static void enter_in_session(op_codes *codes, op_code *code)
+{
+	op_image *image = op_code_image(codes, code);
+	const struct op_identity recorded = { .build_id = code->file.build_id };
+
+	op_session_image_identify(&code->row, image ? op_image_identity(image) : &recorded);
+	code->row.naming =
+		image && op_image_has_all_symbols(image) ? OP_NAMED_FULLY : OP_NAMED_PARTLY;
+	code->id = op_session_add_image(codes->session, code->row);
+}
+
+uint32_t op_code_site(op_codes *codes, op_code *code, uint64_t key, bool is_return)
+{
+	uint32_t known = codes->session->sites.len, site;
+
+	if (code->id == OP_NONE)
+		enter_in_session(codes, code);
+	site = op_session_add_site(codes->session, code->id, key, is_return);
+	if (site == known && code->image)
+		op_session_name_site(codes->session, site, code->image);
+	return site;
+}

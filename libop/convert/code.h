@@ -1,0 +1,40 @@
+/* Finds the code behind each mapping, and makes sure that it is the very code that was mapped. */
+#pragma once
+
+#include "libop/record/record.h"
+#include "libop/session/session.h"
+
+/* Where names may come from. */
+struct op_code_sources {
+	const char *root; /* prefix for paths, or NULL */
+	/* The records are this host's, so /proc and inode numbers apply. */
+	bool local;
+	int64_t clock_origin; /* nanoseconds since the epoch of record time 0; 0 if unknown */
+	/* Those of the recorded host, or NULL.  They stay the caller's. */
+	op_image *kernel, *vdso;
+};
+
+/* One build of a file, a part of the kernel, or an anonymous region. */
+typedef struct op_code op_code;
+/* Owns every op_code. */
+typedef struct op_codes op_codes;
+
+op_codes *op_codes_new(op_session *session, const struct op_code_sources *sources);
+void op_codes_free(op_codes *codes);
+
+/* The label of an anonymous mapping, which lives as long as the session; NULL if it is a file's. */
+const char *op_codes_label(op_codes *codes, const char *path);
+
+op_code *op_codes_file(op_codes *codes, const struct op_record *mmap);
+op_code *op_codes_kernel(op_codes *codes, const char *path);
+op_code *op_codes_anonymous(op_codes *codes, const char *label, uint32_t tgid, uint64_t start,
+			    uint64_t end);
+
+/* Interned in the session. */
+const char *op_code_path(const op_code *code);
+
+/* NULL if it cannot be had. */
+op_image *op_code_image(op_codes *codes, op_code *code);
+
+/* The id of a place in @code.  A new site is named at once, while the file is still there. */
+uint32_t op_code_site(op_codes *codes, op_code *code, uint64_t key, bool is_return);

@@ -1,0 +1,13 @@
+libop_libop_a_SOURCES += \
+	libop/convert/address_space.c \
+	libop/convert/address_space.h \
+	libop/convert/code.c \
+	libop/convert/code.h \
+	libop/convert/converter.c \
+	libop/convert/converter.h \
+	libop/convert/frames.c \
+	libop/convert/frames.h \
+	libop/convert/mapped_file.c \
+	libop/convert/mapped_file.h \
+	libop/convert/tracker.c \
+	libop/convert/tracker.h

@@ -1,0 +1,247 @@
+#include "libop/convert/tracker.h"
+
+#include "libutil/clock.h"
+
+/* A thread runs on in the kernel for a while after its exit is reported. */
+#define AFTERLIFE (200 * OP_MILLISECOND)
+
+struct departure {
+	uint64_t time;
+	uint32_t tid;
+};
+
+struct op_tracker {
+	op_session *session;
+	op_codes *codes;
+	GHashTable *processes, *threads; /* by id */
+	struct op_thread *last_thread;
+	GQueue departures;
+	struct op_address_space kernel;
+	op_code *hidden_kernel;
+};
+
+op_tracker *op_tracker_new(op_session *session, const struct op_code_sources *sources)
+{
+	op_tracker *tracker = g_new0(op_tracker, 1);
+
+	tracker->session = session;
+	tracker->codes = op_codes_new(session, sources);
+	tracker->processes = g_hash_table_new(NULL, NULL);
+	tracker->threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	op_address_space_init(&tracker->kernel);
+	tracker->hidden_kernel = op_codes_kernel(tracker->codes, OP_HIDDEN_KERNEL_PATH);
+	return tracker;
+}
+
+static void release_thread(void *tid G_GNUC_UNUSED, void *thread, void *tracker)
+{
+	op_tracker_release(tracker, ((struct op_thread *)thread)->process);
+}
+
+void op_tracker_free(op_tracker *tracker)
+{
+	g_hash_table_foreach(tracker->threads, release_thread, tracker);
+	g_hash_table_unref(tracker->threads);
+	g_hash_table_unref(tracker->processes);
+	g_queue_clear_full(&tracker->departures, g_free);
+	op_address_space_clear(&tracker->kernel);
+	op_codes_free(tracker->codes);
+	g_free(tracker);
+}
+
+op_codes *op_tracker_codes(const op_tracker *tracker)
+{
+	return tracker->codes;
+}
+
+static void *find(GHashTable *table, uint32_t id)
+{
+	return g_hash_table_lookup(table, GUINT_TO_POINTER(id));
+}
+
+struct op_process *op_process_hold(struct op_process *process)
+{
+	process->references++;
+	return process;
+}
+
+void op_tracker_release(op_tracker *tracker, struct op_process *process)
+{
+	if (--process->references)
+		return;
+	if (find(tracker->processes, process->pid) == process)
+		g_hash_table_remove(tracker->processes, GUINT_TO_POINTER(process->pid));
+	op_address_space_clear(&process->space);
+	g_free(process);
+}
+
+/* It takes the place of any earlier process with its id. */
+static struct op_process *add_process(op_tracker *tracker, uint32_t pid)
+{
+	struct op_process *process = g_new0(struct op_process, 1);
+
+	process->pid = pid;
+	op_address_space_init(&process->space);
+	g_hash_table_insert(tracker->processes, GUINT_TO_POINTER(pid), process);
+	return process;
+}
+
+static void remove_thread(op_tracker *tracker, uint32_t tid)
+{
+	struct op_thread *thread = find(tracker->threads, tid);
+
+	if (thread)
+		op_tracker_release(tracker, thread->process);
+	g_hash_table_remove(tracker->threads, GUINT_TO_POINTER(tid));
+	tracker->last_thread = NULL;
+}
+
+static struct op_thread *add_thread(op_tracker *tracker, struct op_process *process, uint32_t tid,
+				    const char *name)
+{
+	struct op_thread *thread = g_new0(struct op_thread, 1);
+
+	thread->process = op_process_hold(process);
+	thread->tid = tid;
+	thread->name = name;
+	remove_thread(tracker, tid);
+	g_hash_table_insert(tracker->threads, GUINT_TO_POINTER(tid), thread);
+	return thread;
+}
+
+struct op_thread *op_tracker_thread(op_tracker *tracker, uint32_t pid, uint32_t tid)
+{
+	struct op_thread *thread = tracker->last_thread;
+
+	if (!thread || thread->tid != tid)
+		thread = find(tracker->threads, tid);
+	if (!thread || thread->process->pid != pid) {
+		struct op_process *process = find(tracker->processes, pid);
+
+		thread = add_thread(tracker, process ? process : add_process(tracker, pid), tid,
+				    op_session_intern(tracker->session, tid ? "" : "swapper"));
+	}
+	tracker->last_thread = thread;
+	return thread;
+}
+
+static void follow_fork(op_tracker *tracker, const struct op_record *record)
+{
+	const struct op_thread *parent =
+		op_tracker_thread(tracker, record->parent.pid, record->parent.tid);
+	struct op_process *process = parent->process;
+
+	if (record->pid != record->parent.pid) {
+		process = add_process(tracker, record->pid);
+		/* With this flag, a recorder describes a process that it found running. */
+		if (!(record->misc & PERF_RECORD_MISC_FORK_EXEC)) {
+			process->app = parent->process->app;
+			op_address_space_inherit(&process->space, &parent->process->space);
+		}
+	}
+	add_thread(tracker, process, record->tid, parent->name);
+}
+
+static void follow_comm(op_tracker *tracker, const struct op_record *record)
+{
+	struct op_thread *thread = op_tracker_thread(tracker, record->pid, record->tid);
+
+	thread->name = op_session_intern(tracker->session, record->comm);
+	if (!(record->misc & PERF_RECORD_MISC_COMM_EXEC))
+		return;
+	thread->exit_time = 0; /* whichever thread calls exec takes over the first one's id */
+	thread->process->app = NULL;
+	thread->process->is_kernel_thread = false;
+	op_address_space_inherit(&thread->process->space, NULL);
+}
+
+static void follow_mmap(op_tracker *tracker, const struct op_record *record)
+{
+	const struct op_mmap *map = &record->mmap;
+	struct op_mapping mapping = { .start = map->start };
+	struct op_process *process;
+
+	if (!map->executable)
+		return;
+	mapping.region_end = mapping.end = map->start + MIN(map->length, UINT64_MAX - map->start);
+	if (op_record_in_kernel(record)) {
+		mapping.code = op_codes_kernel(tracker->codes, map->path);
+		op_address_space_map(&tracker->kernel, &mapping);
+		return;
+	}
+	process = op_tracker_thread(tracker, record->pid, record->tid)->process;
+	mapping.label = op_codes_label(tracker->codes, map->path);
+	if (!mapping.label) {
+		mapping.code = op_codes_file(tracker->codes, record);
+		mapping.offset = map->offset;
+		/* exec maps the program before its interpreter. */
+		if (!process->app)
+			process->app = op_code_path(mapping.code);
+	}
+	op_address_space_map(&process->space, &mapping);
+}
+
+static void follow_exit(op_tracker *tracker, const struct op_record *record)
+{
+	struct op_thread *thread = find(tracker->threads, record->tid);
+	struct departure departure = { record->time, record->tid }, *oldest;
+
+	if (!thread || !record->time)
+		return;
+	thread->exit_time = record->time;
+	g_queue_push_tail(&tracker->departures, g_memdup2(&departure, sizeof(departure)));
+	while ((oldest = g_queue_peek_head(&tracker->departures)) &&
+	       oldest->time + AFTERLIFE < record->time) {
+		thread = find(tracker->threads, oldest->tid);
+		if (thread && thread->exit_time == oldest->time)
+			remove_thread(tracker, oldest->tid);
+		g_free(g_queue_pop_head(&tracker->departures));
+	}
+}
+
+void op_tracker_follow(op_tracker *tracker, const struct op_record *record)
+{
+	switch (record->type) {
+	case PERF_RECORD_MMAP:
+	case PERF_RECORD_MMAP2:
+		follow_mmap(tracker, record);
+		break;
+	case PERF_RECORD_COMM:
+		follow_comm(tracker, record);
+		break;
+	case PERF_RECORD_FORK:
+		follow_fork(tracker, record);
+		break;
+	case PERF_RECORD_EXIT:
+		follow_exit(tracker, record);
+		break;
+	default:
+		break;
+	}
+}
+
+const struct op_mapping *op_tracker_mapping(op_tracker *tracker, struct op_process *process,
+					    uint64_t address)
+{
+	struct op_mapping *mapping =
+		op_address_space_find(process ? &process->space : &tracker->kernel, address);
+
+	if (process && mapping && !mapping->code)
+		mapping->code =
+			op_codes_anonymous(tracker->codes, mapping->label, process->pid,
+					   mapping->start - mapping->offset, mapping->region_end);
+	return mapping;
+}
+
+uint32_t op_tracker_site(op_tracker *tracker, struct op_process *process, uint64_t address,
+			 bool is_return)
+{
+	const struct op_mapping *mapping =
+		op_tracker_mapping(tracker, process, address - is_return);
+
+	if (mapping)
+		return op_code_site(tracker->codes, mapping->code, op_mapping_key(mapping, address),
+				    is_return);
+	/* All get one key, because the address itself would give away the kernel's layout. */
+	return process ? OP_NONE : op_code_site(tracker->codes, tracker->hidden_kernel, 0, false);
+}

@@ -1,0 +1,46 @@
+/* Follows processes, threads and mappings through a stream of records in time order. */
+#pragma once
+
+#include "libop/convert/address_space.h"
+
+struct op_process {
+	struct op_address_space space;
+	const char *app; /* its executable; NULL until that is mapped, and in a kernel thread */
+	uint32_t pid;
+	bool is_kernel_thread; /* for whoever has given up waiting for the executable */
+	unsigned references;
+};
+
+struct op_thread {
+	struct op_process *process;
+	const char *name; /* interned in the session; "" if unknown */
+	uint32_t tid;
+	uint64_t exit_time; /* 0 while it lives */
+};
+
+typedef struct op_tracker op_tracker;
+
+/* Whatever gets hit is entered in @session. */
+op_tracker *op_tracker_new(op_session *session, const struct op_code_sources *sources);
+void op_tracker_free(op_tracker *tracker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_tracker, op_tracker_free)
+
+op_codes *op_tracker_codes(const op_tracker *tracker);
+
+/* Takes in MMAP, MMAP2, COMM, FORK and EXIT, and ignores the rest. */
+void op_tracker_follow(op_tracker *tracker, const struct op_record *record);
+
+/* One that was never heard of is made up.  The pointer lasts until the next record is followed. */
+struct op_thread *op_tracker_thread(op_tracker *tracker, uint32_t pid, uint32_t tid);
+
+/* What is at @address now, with its code set; NULL if nothing.  No @process means the kernel. */
+const struct op_mapping *op_tracker_mapping(op_tracker *tracker, struct op_process *process,
+					    uint64_t address);
+
+/* The site of @address, or OP_NONE.  Kernel addresses always have one. */
+uint32_t op_tracker_site(op_tracker *tracker, struct op_process *process, uint64_t address,
+			 bool is_return);
+
+/* Keeps a process after its threads are gone. */
+struct op_process *op_process_hold(struct op_process *process);
+void op_tracker_release(op_tracker *tracker, struct op_process *process);
