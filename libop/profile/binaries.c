@@ -1,0 +1,290 @@
+#include "libop/profile/binaries.h"
+
+#include <fcntl.h>
+
+#include "libop/image/kernel.h"
+#include "libop/record/record.h"
+#include "libutil/error.h"
+#include "libutil/file.h"
+#include "libutil/text.h"
+
+struct binary {
+	op_image *image;
+	op_lines *lines;
+	char *warning; /* not yet given */
+	bool sought, lines_sought;
+};
+
+struct op_binaries {
+	op_session *session;
+	struct op_binary_search search;
+	char *root;
+	GPtrArray *warnings;
+	GArray *all;	     /* of struct binary, by image id */
+	GHashTable *in_dirs; /* base name -> paths; NULL until it is needed */
+	bool any_unusable, mtime_explained;
+};
+
+static void clear_binary(void *data)
+{
+	struct binary *binary = data;
+
+	g_clear_pointer(&binary->lines, op_lines_free);
+	g_clear_pointer(&binary->image, op_image_free);
+	g_free(binary->warning);
+}
+
+op_binaries *op_binaries_new(op_session *session, const struct op_binary_search *search,
+			     GPtrArray *warnings)
+{
+	op_binaries *binaries = g_new0(op_binaries, 1);
+
+	binaries->session = session;
+	binaries->search = *search;
+	binaries->root = search->root ? g_canonicalize_filename(search->root, NULL) : g_strdup("");
+	binaries->warnings = warnings;
+	binaries->all = g_array_new(false, true, sizeof(struct binary));
+	g_array_set_clear_func(binaries->all, clear_binary);
+	return binaries;
+}
+
+void op_binaries_free(op_binaries *binaries)
+{
+	g_array_unref(binaries->all);
+	g_clear_pointer(&binaries->in_dirs, g_hash_table_unref);
+	g_free(binaries->root);
+	g_free(binaries);
+}
+
+/* The kernel calls the module in a-b.ko "a_b". */
+static char *search_key(const char *name)
+{
+	return g_str_has_suffix(name, ".ko") ? g_strdelimit(g_strdup(name), "-", '_') :
+					       g_strdup(name);
+}
+
+static bool index_file(const char *path, int dir G_GNUC_UNUSED, const char *name, void *index,
+		       GError **error G_GNUC_UNUSED)
+{
+	g_autofree char *key = search_key(name);
+	g_autofree char *real = realpath(path, NULL);
+	GPtrArray *paths = g_hash_table_lookup(index, key);
+
+	if (!paths) {
+		paths = g_ptr_array_new_with_free_func(g_free);
+		g_hash_table_insert(index, g_steal_pointer(&key), paths);
+	}
+	if (real && !g_ptr_array_find_with_equal_func(paths, real, g_str_equal, NULL))
+		g_ptr_array_add(paths, g_steal_pointer(&real));
+	return true;
+}
+
+static const GPtrArray *find_in_dirs(op_binaries *binaries, const struct op_session_image *image)
+{
+	g_autofree char *name = g_strconcat(op_base_name(image->path),
+					    image->kind == OP_IMAGE_KERNEL_PART ? ".ko" : "", NULL);
+	g_autofree char *key = search_key(name);
+
+	if (!binaries->in_dirs) {
+		binaries->in_dirs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+							  (GDestroyNotify)g_ptr_array_unref);
+		for (char *const *dir = binaries->search.dirs; dir && *dir; dir++) {
+			g_autofree char *rooted = g_build_filename(binaries->root, *dir, NULL);
+			g_autofree char *top = realpath(
+				g_file_test(rooted, G_FILE_TEST_IS_DIR) ? rooted : *dir, NULL);
+
+			if (top)
+				op_walk_files(AT_FDCWD, top, index_file, binaries->in_dirs, NULL);
+		}
+	}
+	return g_hash_table_lookup(binaries->in_dirs, key);
+}
+
+/* On failure, *@problem ends the sentence that begins with the path. */
+static op_elf_file *open_candidate(const char *path, const struct op_session_image *image,
+				   const char **problem)
+{
+	struct op_identity wanted = op_session_image_identity(image);
+	g_autoptr(GError) error = NULL;
+	g_autoptr(op_elf_file) file = op_elf_file_open(path, OP_ELF_MAP, &error);
+
+	if (file &&
+	    (image->naming == OP_NAMED_NOT_YET || op_identity_matches(&wanted, &file->identity)))
+		return g_steal_pointer(&file);
+	if (file)
+		*problem = "differs from the binary that was profiled, so its source lines and "
+			   "code are "
+			   "not shown. Profile it again, or point --image-path at the old build.";
+	else if (op_error_is(error, OP_ERROR_NOT_FOUND))
+		*problem = "could not be found.";
+	else if (op_error_is(error, OP_ERROR_CORRUPT))
+		*problem = "is not in a usable binary format.";
+	else
+		*problem = "could not be read.";
+	return NULL;
+}
+
+static op_elf_file *open_file(op_binaries *binaries, const struct op_session_image *image,
+			      const char **problem)
+{
+	g_autofree char *path = g_build_filename(binaries->root, image->path, NULL);
+	op_elf_file *file = NULL;
+	const GPtrArray *others;
+
+	*problem = "could not be found.";
+	if (image->kind != OP_IMAGE_KERNEL_PART)
+		file = open_candidate(path, image, problem);
+	others = file ? NULL : find_in_dirs(binaries, image);
+	if (others && others->len > 1 && image->naming == OP_NAMED_NOT_YET) {
+		*problem = "matches more than one file: detailed profile will not be provided.";
+		return NULL;
+	}
+	for (unsigned i = 0; others && !file && i < others->len; i++)
+		file = open_candidate(others->pdata[i], image, problem);
+	return file;
+}
+
+/* An mtime is all that OProfile keeps, and copying loses it, so a mismatch proves nothing. */
+static char *doubt_mtime(op_binaries *binaries, const struct op_session_image *image,
+			 const op_elf_file *file)
+{
+	bool explained = binaries->mtime_explained;
+
+	if (image->naming != OP_NAMED_NOT_YET || image->file_mtime == file->identity.mtime)
+		return NULL;
+	if (!image->file_mtime)
+		return g_strdup_printf(
+			"warning: could not check that the binary file %s has not been "
+			"modified since the profile was taken. Results may be inaccurate.",
+			file->path);
+	binaries->mtime_explained = true;
+	return g_strdup_printf(
+		"warning: the last modified time of the binary file does not match that "
+		"of the sample file for %s%s",
+		file->path,
+		explained ? "" : "\nIf it was rebuilt, not just copied, its names are wrong.");
+}
+
+/* Sample files do not say which kernel they are of; this one is the only guess there is. */
+static void seek_kallsyms(op_binaries *binaries, const struct op_session_image *image,
+			  struct binary *binary)
+{
+	uint64_t size;
+
+	if (image->naming != OP_NAMED_NOT_YET)
+		return;
+	if (!binaries->search.from_elsewhere && op_kernel_text_start())
+		binary->image = op_kernel_image(&size);
+	binary->warning = g_strdup(
+		binary->image ?
+			"warning: the session has no kernel symbols; those of the running kernel "
+			"are used, which is right only if it is the one that was profiled." :
+			"warning: the session has no kernel symbols, and those of the kernel that "
+			"was profiled cannot be had.");
+}
+
+static struct binary *seek(op_binaries *binaries, uint32_t id)
+{
+	const struct op_session_image *image = &binaries->session->images.rows[id];
+	struct binary *binary;
+	const char *problem;
+	op_elf_file *file;
+
+	if (id >= binaries->all->len)
+		g_array_set_size(binaries->all, binaries->session->images.len);
+	binary = &g_array_index(binaries->all, struct binary, id);
+	if (binary->sought || image->kind == OP_IMAGE_ANONYMOUS ||
+	    !strcmp(image->path, "/" OP_HIDDEN_KERNEL_PATH))
+		return binary;
+	binary->sought = true;
+	if (!strcmp(image->path, OP_KALLSYMS_PATH)) {
+		seek_kallsyms(binaries, image, binary);
+		return binary;
+	}
+	file = open_file(binaries, image, &problem);
+	binary->warning = file ? doubt_mtime(binaries, image, file) :
+				 g_strdup_printf("warning: %s %s", image->path, problem);
+	binary->image = op_image_new(
+		file, image->kind == OP_IMAGE_FILE ? OP_KEYS_FILE_OFFSET : OP_KEYS_TEXT_OFFSET,
+		binaries->root);
+	return binary;
+}
+
+op_image *op_binaries_open(op_binaries *binaries, uint32_t image)
+{
+	struct binary *binary = seek(binaries, image);
+
+	if (binary->warning) {
+		binaries->any_unusable |= !binary->image;
+		g_ptr_array_add(binaries->warnings, g_steal_pointer(&binary->warning));
+	}
+	return binary->image;
+}
+
+const char *op_binaries_real_path(op_binaries *binaries, const char *name)
+{
+	const struct op_session_image image = { .path = name };
+	g_autofree char *rooted = NULL;
+	const GPtrArray *others;
+
+	if (*name != '/' ||
+	    (!*binaries->root && !(binaries->search.dirs && *binaries->search.dirs)))
+		return name;
+	rooted = g_build_filename(binaries->root, name, NULL);
+	if (g_file_test(rooted, G_FILE_TEST_EXISTS))
+		return op_session_intern(binaries->session, rooted);
+	others = find_in_dirs(binaries, &image);
+	return others && others->len == 1 ? others->pdata[0] : name;
+}
+
+bool op_binaries_any_unusable(const op_binaries *binaries)
+{
+	return binaries->any_unusable;
+}
+
+/* The file to name @id from, if that would add anything. */
+static op_image *better_names(op_binaries *binaries, uint32_t id)
+{
+	const struct op_session_image *image = &binaries->session->images.rows[id];
+	op_image *code;
+
+	if (image->naming == OP_NAMED_FULLY)
+		return NULL;
+	if (image->naming == OP_NAMED_NOT_YET)
+		return op_binaries_open(binaries, id);
+	code = seek(binaries, id)->image;
+	/* Without an mtime, it was never open while it was recorded. */
+	return code && (!image->file_mtime || op_image_has_all_symbols(code)) ? code : NULL;
+}
+
+void op_binaries_name_sites(op_binaries *binaries, const bool *wanted)
+{
+	op_session *session = binaries->session;
+	g_autofree op_image **sources = g_new0(op_image *, session->images.len);
+
+	for (uint32_t id = 0; id < session->images.len; id++)
+		if (wanted[id])
+			sources[id] = better_names(binaries, id);
+	for (uint32_t site = 0; site < session->sites.len; site++)
+		if (sources[session->sites.rows[site].image])
+			op_session_name_site(session, site,
+					     sources[session->sites.rows[site].image]);
+}
+
+op_lines *op_binaries_lines(op_binaries *binaries, uint32_t image)
+{
+	op_image *code = op_binaries_open(binaries, image);
+	struct binary *binary = &g_array_index(binaries->all, struct binary, image);
+
+	if (code && !binary->lines_sought)
+		binary->lines = op_lines_open(code);
+	binary->lines_sought = true;
+	return binary->lines;
+}
+
+struct op_source_line op_binaries_line(op_binaries *binaries, uint32_t image, uint64_t address)
+{
+	op_lines *lines = op_binaries_lines(binaries, image);
+
+	return lines ? op_lines_find(lines, address) : (struct op_source_line){ 0 };
+}

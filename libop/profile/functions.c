@@ -1,0 +1,122 @@
+#include "libop/profile/private.h"
+
+/* Callers count too: a call graph shows them even where only their callees are selected. */
+static bool *images_in_use(const op_profile *profile)
+{
+	const op_session *session = profile->session;
+	bool *wanted = g_new0(bool, session->images.len);
+	g_autofree bool *on_stack = g_new0(bool, session->stacks.len);
+
+	for (unsigned i = 0; i < profile->selected->len; i++)
+		on_stack[op_profile_selected(profile, i)->stack] = true;
+	for (uint32_t i = session->stacks.len; i-- > 0;) {
+		const struct op_stack *stack = &session->stacks.rows[i];
+
+		wanted[session->sites.rows[stack->site].image] |= on_stack[i];
+		if (stack->caller != OP_NONE)
+			on_stack[stack->caller] |= on_stack[i];
+	}
+	for (uint32_t i = 0; i < session->arcs.len; i++) {
+		wanted[session->sites.rows[session->arcs.rows[i].caller].image] = true;
+		wanted[session->sites.rows[session->arcs.rows[i].callee].image] = true;
+	}
+	return wanted;
+}
+
+static uint32_t rest_of_image(op_profile *profile, GHashTable *known, uint32_t image)
+{
+	struct op_function rest = { .name = op_profile_image(profile, image)->name,
+				    .image = image };
+	uint32_t after = GPOINTER_TO_UINT(g_hash_table_lookup(known, rest.name));
+
+	if (!after) {
+		after = g_array_append_val(profile->functions, rest)->len;
+		g_hash_table_insert(known, (void *)rest.name, GUINT_TO_POINTER(after));
+	}
+	return after - 1;
+}
+
+/* The id of a symbol is also that of its function. */
+static void list_functions(op_profile *profile)
+{
+	const op_session *session = profile->session;
+	g_autoptr(GHashTable) rests = g_hash_table_new(NULL, NULL);
+
+	for (uint32_t i = 0; i < session->symbols.len; i++) {
+		const struct op_session_symbol *symbol = &session->symbols.rows[i];
+		struct op_function function = {
+			.name = symbol->name,
+			.address = symbol->address,
+			.size = symbol->size,
+			.image = symbol->image,
+			.is_symbol = true,
+		};
+
+		g_array_append_val(profile->functions, function);
+	}
+	profile->function_of = g_new(uint32_t, session->sites.len);
+	for (uint32_t i = 0; i < session->sites.len; i++) {
+		const struct op_site *site = &session->sites.rows[i];
+
+		profile->function_of[i] = site->symbol == OP_NONE ?
+						  rest_of_image(profile, rests, site->image) :
+						  site->symbol;
+	}
+}
+
+void op_profile_find_functions(op_profile *profile)
+{
+	g_autofree bool *wanted = images_in_use(profile);
+	unsigned kept = 0;
+
+	op_binaries_name_sites(profile->binaries, wanted);
+	list_functions(profile);
+	for (unsigned i = 0; i < profile->selected->len; i++) {
+		const struct op_selected *selected = op_profile_selected(profile, i);
+
+		if (op_function_is_wanted(profile, profile->function_of[selected->site]))
+			*op_profile_selected(profile, kept++) = *selected;
+	}
+	g_array_set_size(profile->selected, kept);
+}
+
+const char *op_function_name(op_profile *profile, uint32_t id)
+{
+	struct op_function *function = op_profile_function(profile, id);
+
+	if (!function->demangled && function->is_symbol)
+		function->readable = op_demangle(function->name, profile->options.demangling);
+	function->demangled = true;
+	return function->readable ? function->readable : function->name;
+}
+
+static bool is_listed(op_profile *profile, uint32_t function, GStrv names)
+{
+	return g_strv_contains((const char *const *)names,
+			       op_profile_function(profile, function)->name);
+}
+
+bool op_function_is_wanted(op_profile *profile, uint32_t function)
+{
+	GStrv included = profile->options.include_symbols,
+	      excluded = profile->options.exclude_symbols;
+
+	return (!included || !*included || is_listed(profile, function, included)) &&
+	       (!excluded || !*excluded || !is_listed(profile, function, excluded));
+}
+
+struct op_source_line op_function_line(op_profile *profile, uint32_t id)
+{
+	const struct op_function *function = op_profile_function(profile, id);
+
+	if (!function->is_symbol)
+		return (struct op_source_line){ 0 };
+	return op_binaries_line(profile->binaries, function->image, function->address);
+}
+
+struct op_source_line op_site_line(op_profile *profile, uint32_t id)
+{
+	const struct op_site *site = &profile->session->sites.rows[id];
+
+	return op_binaries_line(profile->binaries, site->image, site->address - site->is_return);
+}

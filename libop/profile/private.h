@@ -1,0 +1,13 @@
+/* The steps of op_profile_new(), in order. */
+#pragma once
+
+#include "libop/profile/profile.h"
+
+/* Fills in the selected samples, with their classes still unset. */
+void op_profile_select(op_profile *profile);
+bool op_profile_selects_context(const op_profile *profile, uint32_t context);
+
+void op_profile_classify(op_profile *profile);
+
+/* Finds the function of each site, and drops the samples that the symbol filters do. */
+void op_profile_find_functions(op_profile *profile);

@@ -1,0 +1,88 @@
+#include "libop/profile/private.h"
+#include "libop/profile/sessions.h"
+#include "libutil/error.h"
+
+#define NO_SAMPLES "No sample found: Please specify a session containing \nsample data."
+
+static void clear_function(void *data)
+{
+	g_free(((struct op_function *)data)->readable);
+}
+
+static void add_up(op_profile *profile)
+{
+	for (unsigned i = 0; i < profile->selected->len; i++) {
+		const struct op_selected *selected = op_profile_selected(profile, i);
+		struct op_class *class = op_profile_class(profile, selected->class);
+
+		class->samples += selected->samples;
+		class->period += selected->period;
+	}
+}
+
+op_profile *op_profile_new(op_session *session, const op_spec *spec,
+			   const struct op_profile_options *options, GPtrArray *warnings,
+			   GError **error)
+{
+	const char *archive = op_spec_archive(spec);
+	struct op_binary_search search = { archive ? archive : options->root, options->image_path,
+					   archive || options->root };
+	g_autoptr(op_profile) profile = g_new0(op_profile, 1);
+
+	profile->session = session;
+	profile->spec = spec;
+	profile->options = *options;
+	profile->warnings = warnings;
+	profile->binaries = op_binaries_new(session, &search, warnings);
+	profile->classes = g_array_new(false, false, sizeof(struct op_class));
+	profile->selected = g_array_new(false, false, sizeof(struct op_selected));
+	profile->functions = g_array_new(false, false, sizeof(struct op_function));
+	g_array_set_clear_func(profile->functions, clear_function);
+	if (!session->counts.len) {
+		op_set_error(error, OP_ERROR_NOT_FOUND, "error: " NO_SAMPLES);
+		return NULL;
+	}
+	op_profile_select(profile);
+	if (!profile->selected->len) {
+		op_set_error(error, OP_ERROR_INVALID,
+			     "error: no sample files found: profile specification too strict ?");
+		return NULL;
+	}
+	op_profile_classify(profile);
+	if (options->with_functions)
+		op_profile_find_functions(profile);
+	add_up(profile);
+	return g_steal_pointer(&profile);
+}
+
+op_profile *op_profile_load(const op_spec *spec, const struct op_profile_options *options,
+			    GPtrArray *warnings, GError **error)
+{
+	g_autofree char *session_dir = op_find_session_dir(spec, options->session_dir);
+	g_auto(GStrv) paths = op_list_sessions(spec, session_dir);
+	g_autoptr(GError) cause = NULL;
+	op_session *session = op_load_sessions(paths, warnings, &cause);
+
+	if (session)
+		return op_profile_new(session, spec, options, warnings, error);
+	if (op_error_is(cause, OP_ERROR_NOT_FOUND))
+		op_set_error(error, OP_ERROR_NOT_FOUND,
+			     "error: " NO_SAMPLES "\n%s\nRun operf first, or give --session-dir.",
+			     cause->message);
+	else
+		g_propagate_error(error, g_steal_pointer(&cause));
+	return NULL;
+}
+
+void op_profile_free(op_profile *profile)
+{
+	g_clear_pointer(&profile->tables, g_hash_table_unref);
+	g_array_unref(profile->functions);
+	g_array_unref(profile->selected);
+	g_array_unref(profile->classes);
+	g_free(profile->function_of);
+	g_free(profile->class_of);
+	op_binaries_free(profile->binaries);
+	op_session_free(profile->session);
+	g_free(profile);
+}

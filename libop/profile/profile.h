@@ -1,0 +1,136 @@
+/*
+ * The one model that every report reads: the samples that a specification selects, in classes.
+ *
+ * The stacks, sites and images that it refers to are those of its session.
+ */
+#pragma once
+
+#include "libop/image/demangle.h"
+#include "libop/profile/binaries.h"
+#include "libop/profile/spec.h"
+
+enum op_merge {
+	OP_MERGE_CPU = 1 << 0,
+	OP_MERGE_TID = 1 << 1,
+	OP_MERGE_TGID = 1 << 2,
+	OP_MERGE_UNIT_MASK = 1 << 3,
+	OP_MERGE_LIB = 1 << 4, /* each image is its own app */
+};
+
+struct op_profile_options {
+	const char *session_dir, *root; /* or NULL */
+	GStrv image_path;
+	unsigned merge; /* enum op_merge */
+	bool exclude_dependent;
+	/* Without this there are no functions, and no binary is opened. */
+	bool with_functions;
+	GStrv include_symbols, exclude_symbols; /* NULL or empty for no filter */
+	enum op_demangling demangling;
+};
+
+/* One group of columns.  What is merged, or was never kept apart, is OP_ALL. */
+struct op_class {
+	const char *event_name;
+	uint64_t count; /* of the event */
+	uint32_t mask_key, tgid, tid, cpu;
+	/* The key ends here. */
+	uint32_t unit_mask;  /* merged masks are ORed */
+	uint32_t event, run; /* the first of each that it has samples of */
+	uint64_t samples, period;
+	const char *app; /* the only one, or NULL if it has several */
+};
+
+/* What classes differ in. */
+enum op_axis {
+	OP_AXIS_EVENT = 1 << 0,
+	OP_AXIS_TGID = 1 << 1,
+	OP_AXIS_TID = 1 << 2,
+	OP_AXIS_CPU = 1 << 3,
+};
+
+/* A symbol, or all of an image that lies outside every symbol. */
+struct op_function {
+	const char *name; /* as stored; for the rest of an image, the image's */
+	char *readable;	  /* see op_function_name() */
+	uint64_t address;
+	uint32_t size, image;
+	bool is_symbol, demangled;
+};
+
+/* The samples of one context with one stack. */
+struct op_selected {
+	const char *app;
+	uint32_t class, context, stack;
+	uint32_t site; /* the innermost */
+	uint64_t samples, period;
+};
+
+typedef struct op_profile {
+	op_session *session;
+	op_binaries *binaries;
+	const op_spec *spec;
+	struct op_profile_options options;
+	GPtrArray *warnings;
+	GArray *classes;       /* of struct op_class, in column order */
+	uint32_t *class_of;    /* for each context; OP_NONE if it is not selected */
+	unsigned axes;	       /* enum op_axis; 0 with a single class */
+	GArray *selected;      /* of struct op_selected */
+	GArray *functions;     /* of struct op_function */
+	uint32_t *function_of; /* for each site */
+	GHashTable *tables;    /* event tables by CPU type, read for descriptions */
+} op_profile;
+
+/*
+ * Reads what @spec selects.  @spec, the contents of @options, and @warnings, to which lines are
+ * added now and whenever a binary is needed, must outlive the profile.  Selecting nothing is an
+ * error.
+ */
+op_profile *op_profile_load(const op_spec *spec, const struct op_profile_options *options,
+			    GPtrArray *warnings, GError **error);
+/* The same, from a @session that it takes over. */
+op_profile *op_profile_new(op_session *session, const op_spec *spec,
+			   const struct op_profile_options *options, GPtrArray *warnings,
+			   GError **error);
+void op_profile_free(op_profile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_profile, op_profile_free)
+
+static inline struct op_class *op_profile_class(const op_profile *profile, unsigned index)
+{
+	return &g_array_index(profile->classes, struct op_class, index);
+}
+
+static inline struct op_selected *op_profile_selected(const op_profile *profile, unsigned index)
+{
+	return &g_array_index(profile->selected, struct op_selected, index);
+}
+
+static inline struct op_function *op_profile_function(const op_profile *profile, uint32_t id)
+{
+	return &g_array_index(profile->functions, struct op_function, id);
+}
+
+static inline const struct op_session_image *op_profile_image(const op_profile *profile,
+							      uint32_t id)
+{
+	return &profile->session->images.rows[id];
+}
+
+/* The app that samples of @context in @image are reported under; NULL if they are not selected. */
+const char *op_profile_app(const op_profile *profile, uint32_t context, uint32_t image);
+
+/* Demangled as the options say.  It lives as long as @profile. */
+const char *op_function_name(op_profile *profile, uint32_t function);
+
+/* Whether it passes the symbol filters. */
+bool op_function_is_wanted(op_profile *profile, uint32_t function);
+
+/* The line of a function's first address, and the line that was running at a site. */
+struct op_source_line op_function_line(op_profile *profile, uint32_t function);
+struct op_source_line op_site_line(op_profile *profile, uint32_t site);
+
+/* Fails, with advice, if the classes differ in more than one way, which columns cannot show. */
+bool op_profile_check_axes(const op_profile *profile, GError **error);
+
+/* What the event of a class counts; false if nothing tells.  The texts live as long as @profile. */
+bool op_class_describe(op_profile *profile, const struct op_class *class, const char **event,
+		       const char **mask);

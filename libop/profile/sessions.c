@@ -1,0 +1,114 @@
+#include "libop/profile/sessions.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+
+#include "libop/session/load.h"
+#include "libop/session/statistics.h"
+#include "libop/session/store.h"
+#include "libutil/error.h"
+#include "libutil/file.h"
+
+#define SYSTEM_SESSION_DIR "/var/lib/oprofile"
+
+char *op_find_session_dir(const op_spec *spec, const char *session_dir)
+{
+	const char *archive = op_spec_archive(spec);
+	g_autofree char *archived =
+		archive ? g_build_filename(archive, SYSTEM_SESSION_DIR, NULL) : NULL;
+
+	if (archived)
+		session_dir = archived;
+	else if (!session_dir && !g_file_test(OP_DEFAULT_SESSION_DIR, G_FILE_TEST_IS_DIR) &&
+		 g_file_test(SYSTEM_SESSION_DIR, G_FILE_TEST_IS_DIR))
+		session_dir = SYSTEM_SESSION_DIR;
+	return g_canonicalize_filename(session_dir ? session_dir : OP_DEFAULT_SESSION_DIR, NULL);
+}
+
+GStrv op_list_sessions(const op_spec *spec, const char *session_dir)
+{
+	const GArray *named = spec->items[OP_SPEC_SESSION];
+	g_autofree char *samples = g_build_filename(session_dir, "samples", NULL);
+	GPtrArray *paths = g_ptr_array_new();
+
+	for (unsigned i = 0; i < (named ? named->len : 1); i++) {
+		const char *name = named ? op_spec_item(spec, OP_SPEC_SESSION, i)->text : "current";
+		g_autofree char *path =
+			g_canonicalize_filename(name, *name == '.' ? NULL : samples);
+
+		if ((!spec->items[OP_SPEC_NOT_SESSION] ||
+		     !op_spec_allows_word(spec, OP_SPEC_NOT_SESSION, name)) &&
+		    !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL))
+			g_ptr_array_add(paths, g_steal_pointer(&path));
+	}
+	g_ptr_array_add(paths, NULL);
+	return (GStrv)g_ptr_array_free(paths, false);
+}
+
+static void warn_of_gaps(const op_session *session, const char *path, GPtrArray *warnings)
+{
+	struct op_run_totals totals = op_session_totals(session);
+	g_autofree char *samples = g_path_get_dirname(path);
+
+	if (op_losses_matter(&totals))
+		g_ptr_array_add(
+			warnings,
+			g_strdup_printf("WARNING: Lost samples detected! See %s/operf.log for "
+					"details.\nThe kernel lost %" PRIu64 ", and %" PRIu64
+					" were in no known code; %" PRIu64 " are reported.",
+					samples, totals.lost, totals.unmapped, totals.attributed));
+	if (totals.throttles)
+		g_ptr_array_add(
+			warnings,
+			g_strdup("WARNING! Some of the events were throttled. The kernel paused "
+				 "sampling, so busy periods count for too little; a larger count "
+				 "avoids that."));
+	for (uint32_t i = 0; i < session->runs->len; i++) {
+		int writer;
+
+		if (op_session_run(session, i)->finished)
+			continue;
+		writer = i + 1 == session->runs->len && g_str_has_suffix(path, "/current") ?
+				 op_store_writer(samples) :
+				 0;
+		g_ptr_array_add(
+			warnings,
+			writer ? g_strdup_printf("note: process %d is still recording %s.", writer,
+						 path) :
+				 g_strdup_printf("warning: a recording in %s was cut short; its "
+						 "last second or so is missing.",
+						 path));
+	}
+}
+
+static op_session *load_one(const char *path, GPtrArray *warnings, GError **error)
+{
+	op_autofd dir = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	op_session *session;
+
+	if (dir < 0) {
+		op_set_errno_error(error, "cannot open %s", path);
+		return NULL;
+	}
+	session = op_session_load(dir, path, warnings, error);
+	if (session)
+		warn_of_gaps(session, path, warnings);
+	return session;
+}
+
+op_session *op_load_sessions(char *const *paths, GPtrArray *warnings, GError **error)
+{
+	g_autoptr(op_session) sum = NULL;
+
+	for (char *const *path = paths; *path; path++) {
+		g_autoptr(op_session) session = load_one(*path, warnings, error);
+
+		if (!session)
+			return NULL;
+		if (sum)
+			op_session_merge(sum, session);
+		else
+			sum = g_steal_pointer(&session);
+	}
+	return sum ? g_steal_pointer(&sum) : op_session_new();
+}

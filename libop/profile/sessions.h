@@ -1,0 +1,15 @@
+/* Finds and reads the sessions that a report is about. */
+#pragma once
+
+#include "libop/profile/spec.h"
+#include "libop/session/session.h"
+
+/* The absolute directory that holds samples/: the archive's, else @session_dir, else the default.
+ */
+char *op_find_session_dir(const op_spec *spec, const char *session_dir);
+
+/* The paths of the sessions that @spec names under @session_dir. */
+GStrv op_list_sessions(const op_spec *spec, const char *session_dir);
+
+/* Reads and adds up @paths.  Losses, damage and unfinished runs add lines to @warnings. */
+op_session *op_load_sessions(char *const *paths, GPtrArray *warnings, GError **error);

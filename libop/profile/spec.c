@@ -1,0 +1,152 @@
+#include "libop/profile/spec.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+#include "libutil/error.h"
+#include "libutil/text.h"
+
+static const char *const tag_names[] = {
+	[OP_SPEC_APP] = "image",
+	[OP_SPEC_IMAGE] = "lib-image",
+	[OP_SPEC_NOT_IMAGE] = "image-exclude",
+	[OP_SPEC_EVENT] = "event",
+	[OP_SPEC_COUNT] = "count",
+	[OP_SPEC_UNIT_MASK] = "unit-mask",
+	[OP_SPEC_CPU] = "cpu",
+	[OP_SPEC_TGID] = "tgid",
+	[OP_SPEC_TID] = "tid",
+	[OP_SPEC_SESSION] = "session",
+	[OP_SPEC_NOT_SESSION] = "session-exclude",
+	[OP_SPEC_ARCHIVE] = "archive",
+	[OP_SPEC_NAME] = NULL,
+};
+
+const char *op_spec_tag_name(enum op_spec_tag tag)
+{
+	return tag == OP_SPEC_NAME ? "" : tag_names[tag];
+}
+
+static void clear_item(void *data)
+{
+	struct op_spec_item *item = data;
+
+	g_free(item->text);
+	g_free(item->path);
+}
+
+/* A program that has been deleted since is still meant by its name. */
+static char *resolve(const char *name)
+{
+	char *path = realpath(name, NULL);
+
+	return path ? path : g_canonicalize_filename(name, NULL);
+}
+
+static bool add_item(op_spec *spec, enum op_spec_tag tag, const char *text, GError **error)
+{
+	struct op_spec_item item = { 0 };
+
+	if (tag >= OP_SPEC_COUNT && tag <= OP_SPEC_TID &&
+	    !op_parse_u64(text, g_ascii_strncasecmp(text, "0x", 2) ? 10 : 16, &item.number))
+		return op_fail(error, OP_ERROR_INVALID, "%s: takes numbers or \"all\", not \"%s\"",
+			       tag_names[tag], text);
+	item.text = g_strdup(text);
+	if (tag <= OP_SPEC_NOT_IMAGE || tag == OP_SPEC_NAME)
+		item.path = resolve(text);
+	if (!spec->items[tag]) {
+		spec->items[tag] = g_array_new(false, false, sizeof(item));
+		g_array_set_clear_func(spec->items[tag], clear_item);
+	}
+	g_array_append_val(spec->items[tag], item);
+	return true;
+}
+
+static bool add_word(op_spec *spec, const char *word, GError **error)
+{
+	const char *colon = strchrnul(word, ':');
+	g_autofree char *tag_name = g_strndup(word, colon - word);
+	int tag = *colon ? op_choose(tag_name, tag_names, "tag", NULL) : -1;
+	g_auto(GStrv) values = NULL;
+
+	if (tag < 0)
+		return add_item(spec, OP_SPEC_NAME, word, error);
+	g_clear_pointer(&spec->items[tag], g_array_unref);
+	values = op_split_list(colon + 1);
+	if (!*values)
+		return op_fail(error, OP_ERROR_INVALID, "%s needs a value after the colon", word);
+	if (tag == OP_SPEC_ARCHIVE)
+		return add_item(spec, tag, colon + 1, error);
+	for (char **value = values; *value; value++)
+		if (tag >= OP_SPEC_COUNT && tag <= OP_SPEC_TID &&
+		    !g_ascii_strcasecmp(*value, "all"))
+			return true;
+	for (char **value = values; *value; value++)
+		if (!add_item(spec, tag, *value, error))
+			return false;
+	return true;
+}
+
+op_spec *op_spec_parse(char *const *words, GError **error)
+{
+	g_autoptr(op_spec) spec = g_new0(op_spec, 1);
+
+	for (char *const *word = words; *word; word++)
+		if (!add_word(spec, *word, error))
+			return NULL;
+	return g_steal_pointer(&spec);
+}
+
+void op_spec_free(op_spec *spec)
+{
+	for (int tag = 0; tag < OP_SPEC_TAGS; tag++)
+		g_clear_pointer(&spec->items[tag], g_array_unref);
+	g_free(spec);
+}
+
+const char *op_spec_archive(const op_spec *spec)
+{
+	return spec->items[OP_SPEC_ARCHIVE] ? op_spec_item(spec, OP_SPEC_ARCHIVE, 0)->text : NULL;
+}
+
+bool op_spec_allows_number(const op_spec *spec, enum op_spec_tag tag, uint64_t number)
+{
+	for (unsigned i = 0; spec->items[tag] && i < spec->items[tag]->len; i++)
+		if (op_spec_item(spec, tag, i)->number == number)
+			return true;
+	return !spec->items[tag];
+}
+
+bool op_spec_allows_word(const op_spec *spec, enum op_spec_tag tag, const char *word)
+{
+	for (unsigned i = 0; spec->items[tag] && i < spec->items[tag]->len; i++)
+		if (!g_ascii_strcasecmp(op_spec_item(spec, tag, i)->text, word))
+			return true;
+	return !spec->items[tag];
+}
+
+static bool matches(const op_spec *spec, enum op_spec_tag tag, const char *name)
+{
+	for (unsigned i = 0; i < spec->items[tag]->len; i++) {
+		const struct op_spec_item *item = op_spec_item(spec, tag, i);
+
+		if (!strcmp(item->path, name) || !fnmatch(item->text, name, 0))
+			return true;
+	}
+	return false;
+}
+
+static bool matches_either(const op_spec *spec, enum op_spec_tag tag, const char *app,
+			   const char *image)
+{
+	return matches(spec, tag, app) || matches(spec, tag, image);
+}
+
+bool op_spec_allows_images(const op_spec *spec, const char *app, const char *image)
+{
+	return (!spec->items[OP_SPEC_APP] || matches(spec, OP_SPEC_APP, app)) &&
+	       (!spec->items[OP_SPEC_IMAGE] || matches(spec, OP_SPEC_IMAGE, image)) &&
+	       (!spec->items[OP_SPEC_NAME] || matches_either(spec, OP_SPEC_NAME, app, image)) &&
+	       (!spec->items[OP_SPEC_NOT_IMAGE] ||
+		!matches_either(spec, OP_SPEC_NOT_IMAGE, app, image));
+}

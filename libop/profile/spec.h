@@ -1,0 +1,57 @@
+/* A profile specification: the words that say which samples a report is about. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum op_spec_tag {
+	OP_SPEC_APP,
+	OP_SPEC_IMAGE,
+	OP_SPEC_NOT_IMAGE,
+	OP_SPEC_EVENT,
+	OP_SPEC_COUNT,
+	OP_SPEC_UNIT_MASK,
+	OP_SPEC_CPU,
+	OP_SPEC_TGID,
+	OP_SPEC_TID,
+	OP_SPEC_SESSION,
+	OP_SPEC_NOT_SESSION,
+	OP_SPEC_ARCHIVE,
+	OP_SPEC_NAME, /* words without a tag */
+	OP_SPEC_TAGS,
+};
+
+struct op_spec_item {
+	char *text;
+	char *path;	 /* of an image name: the file that it names from here */
+	uint64_t number; /* under the tags that take numbers */
+};
+
+typedef struct op_spec {
+	GArray *items[OP_SPEC_TAGS]; /* of struct op_spec_item; NULL where there is no restriction
+				      */
+} op_spec;
+
+op_spec *op_spec_parse(char *const *words, GError **error);
+void op_spec_free(op_spec *spec);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_spec, op_spec_free)
+
+/* As it is typed, without the colon; "" for OP_SPEC_NAME. */
+const char *op_spec_tag_name(enum op_spec_tag tag);
+
+static inline struct op_spec_item *op_spec_item(const op_spec *spec, enum op_spec_tag tag,
+						unsigned index)
+{
+	return &g_array_index(spec->items[tag], struct op_spec_item, index);
+}
+
+/* The directory of `archive:`, or NULL. */
+const char *op_spec_archive(const op_spec *spec);
+
+/* These hold if @tag was not given. */
+bool op_spec_allows_number(const op_spec *spec, enum op_spec_tag tag, uint64_t number);
+bool op_spec_allows_word(const op_spec *spec, enum op_spec_tag tag, const char *word);
+
+/* Whether all the tags on images let through the samples of @app in @image. */
+bool op_spec_allows_images(const op_spec *spec, const char *app, const char *image);

@@ -1,0 +1,104 @@
+#include "libop/profile/symbol_rows.h"
+
+#include "libutil/sort.h"
+
+static void clear_row(void *data)
+{
+	g_clear_pointer(&((struct op_symbol_row *)data)->details, g_array_unref);
+}
+
+bool op_profile_reaches(const op_profile *profile, const uint64_t *counts, double threshold)
+{
+	for (unsigned i = 0; i < profile->classes->len; i++)
+		if (counts[i] && (double)counts[i] * 100 >=
+					 threshold * (double)op_profile_class(profile, i)->samples)
+			return true;
+	return threshold <= 0;
+}
+
+static void add_selected(op_symbol_rows *rows, const op_profile *profile,
+			 const struct op_selected *selected, unsigned parts)
+{
+	uint32_t function = profile->function_of[selected->site];
+	uint32_t id = op_tally_add(&rows->row_counts, (uintptr_t)selected->app, function,
+				   selected->class, selected->samples);
+	uint32_t known_details = rows->detail_counts.keys.len;
+	struct op_detail detail = { .site = selected->site };
+
+	if (id == rows->rows->len) {
+		struct op_symbol_row row = { .app = selected->app, .function = function };
+
+		if (parts & OP_ROWS_DETAILS)
+			row.details = g_array_new(false, false, sizeof(detail));
+		g_array_append_val(rows->rows, row);
+	}
+	if (!(parts & OP_ROWS_DETAILS))
+		return;
+	detail.address = profile->session->sites.rows[selected->site].address;
+	detail.tally_id = op_tally_add(&rows->detail_counts, id, detail.address, selected->class,
+				       selected->samples);
+	if (detail.tally_id == known_details)
+		g_array_append_val(op_symbol_row(rows, id)->details, detail);
+}
+
+static int compare_details(const void *a, const void *b)
+{
+	return OP_COMPARE(((const struct op_detail *)a)->address,
+			  ((const struct op_detail *)b)->address);
+}
+
+static void complete_row(op_symbol_rows *rows, op_profile *profile, struct op_symbol_row *row,
+			 unsigned parts)
+{
+	const struct op_function *function = op_profile_function(profile, row->function);
+
+	row->image = op_profile_image(profile, function->image)->name;
+	row->address = function->address;
+	row->name = op_function_name(profile, row->function);
+	if (parts & OP_ROWS_LINES)
+		row->line = op_function_line(profile, row->function);
+	if (!row->details)
+		return;
+	g_array_sort(row->details, compare_details);
+	for (unsigned i = 0; i < row->details->len; i++) {
+		struct op_detail *detail = &g_array_index(row->details, struct op_detail, i);
+
+		detail->counts = op_tally_counts(&rows->detail_counts, detail->tally_id);
+		if (parts & OP_ROWS_LINES)
+			detail->line = op_site_line(profile, detail->site);
+	}
+}
+
+op_symbol_rows *op_symbol_rows_new(op_profile *profile, unsigned parts, double threshold)
+{
+	op_symbol_rows *rows = g_new(op_symbol_rows, 1);
+	unsigned kept = 0;
+
+	rows->rows = g_array_new(false, false, sizeof(struct op_symbol_row));
+	op_tally_init(&rows->row_counts, profile->classes->len);
+	op_tally_init(&rows->detail_counts, profile->classes->len);
+	for (unsigned i = 0; i < profile->selected->len; i++)
+		add_selected(rows, profile, op_profile_selected(profile, i), parts);
+	for (unsigned i = 0; i < rows->rows->len; i++) {
+		struct op_symbol_row row = *op_symbol_row(rows, i);
+
+		row.counts = op_tally_counts(&rows->row_counts, i);
+		if (!op_profile_reaches(profile, row.counts, threshold)) {
+			clear_row(&row);
+			continue;
+		}
+		complete_row(rows, profile, &row, parts);
+		*op_symbol_row(rows, kept++) = row;
+	}
+	g_array_set_size(rows->rows, kept);
+	g_array_set_clear_func(rows->rows, clear_row);
+	return rows;
+}
+
+void op_symbol_rows_free(op_symbol_rows *rows)
+{
+	g_array_unref(rows->rows);
+	op_tally_clear(&rows->row_counts);
+	op_tally_clear(&rows->detail_counts);
+	g_free(rows);
+}

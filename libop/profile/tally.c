@@ -1,0 +1,26 @@
+#include "libop/profile/tally.h"
+
+void op_tally_init(op_tally *tally, unsigned classes)
+{
+	op_table_init_set(&tally->keys, struct op_tally_key);
+	tally->counts = g_array_new(false, true, classes * sizeof(uint64_t));
+	tally->classes = classes;
+}
+
+void op_tally_clear(op_tally *tally)
+{
+	op_table_clear(&tally->keys.base);
+	g_clear_pointer(&tally->counts, g_array_unref);
+}
+
+uint32_t op_tally_add(op_tally *tally, uint64_t major, uint64_t minor, unsigned class,
+		      uint64_t samples)
+{
+	struct op_tally_key key = { major, minor };
+	uint32_t id = op_table_intern(&tally->keys, &key);
+
+	if (id == tally->counts->len)
+		g_array_set_size(tally->counts, id + 1);
+	g_array_index(tally->counts, uint64_t, (size_t)id * tally->classes + class) += samples;
+	return id;
+}
