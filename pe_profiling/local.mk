@@ -1,0 +1,28 @@
+# What several of these programs share.
+noinst_LIBRARIES += pe_profiling/libperf.a
+pe_profiling_libperf_a_SOURCES = \
+	pe_profiling/host_code.c \
+	pe_profiling/host_code.h \
+	pe_profiling/negotiate.c \
+	pe_profiling/negotiate.h \
+	pe_profiling/perf_event.c \
+	pe_profiling/perf_event.h \
+	pe_profiling/procfs.c \
+	pe_profiling/procfs.h \
+	pe_profiling/ring.c \
+	pe_profiling/ring.h \
+	pe_profiling/sampler.c \
+	pe_profiling/sampler.h \
+	pe_profiling/target.c \
+	pe_profiling/target.h
+
+bin_PROGRAMS += bin/operf
+bin_operf_LDADD = pe_profiling/libperf.a $(OP_ARCHIVES)
+bin_operf_SOURCES = \
+	pe_profiling/operf.c \
+	pe_profiling/operf_messages.c \
+	pe_profiling/operf_messages.h \
+	pe_profiling/operf_options.c \
+	pe_profiling/operf_options.h \
+	pe_profiling/operf_output.c \
+	pe_profiling/operf_output.h

@@ -1,0 +1,229 @@
+#include <errno.h>
+#include <sched.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "libop/event/arch.h"
+#include "libutil/clock.h"
+#include "pe_profiling/host_code.h"
+#include "pe_profiling/negotiate.h"
+#include "pe_profiling/operf_messages.h"
+#include "pe_profiling/operf_output.h"
+#include "pe_profiling/perf_event.h"
+#include "pe_profiling/procfs.h"
+#include "pe_profiling/target.h"
+
+/* OProfile's. */
+enum {
+	STATUS_RECORDING_FAILED = 2,
+	STATUS_CONVERSION_FAILED = 4
+};
+
+/*
+ * A full ring wakes us.  The timer is for new files, which must be opened before they can vanish:
+ * it starts short, because most are mapped early, and doubles up to its limit.
+ */
+#define FIRST_WAIT_MS 4
+#define LONGEST_WAIT_MS 128
+#define FLUSH_INTERVAL (800 * OP_MILLISECOND)
+
+typedef struct operf {
+	operf_options options;
+	GPtrArray *events, *notes;
+	op_host_code host;
+	struct op_recording_info info;
+	op_store *store;
+	op_session *session;
+	op_target *target;
+	op_sampler *sampler;
+	operf_output *output;
+} operf;
+
+static void operf_clear(operf *run)
+{
+	g_clear_pointer(&run->output, operf_output_free);
+	g_clear_pointer(&run->sampler, op_sampler_free);
+	g_clear_pointer(&run->target, op_target_free);
+	g_clear_pointer(&run->store, op_store_free);
+	g_clear_pointer(&run->session, op_session_free);
+	g_clear_pointer(&run->events, g_ptr_array_unref);
+	g_clear_pointer(&run->notes, g_ptr_array_unref);
+	op_recording_info_clear(&run->info);
+	op_host_code_clear(&run->host);
+	operf_options_clear(&run->options);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(operf, operf_clear)
+
+static bool may_sample_everything(GError **error)
+{
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_SOFTWARE,
+		.size = sizeof(attr),
+		.config = PERF_COUNT_SW_DUMMY,
+		.exclude_kernel = 1,
+	};
+	int fd = op_perf_open(&attr, -1, MAX(sched_getcpu(), 0));
+
+	if (fd >= 0)
+		close(fd);
+	return fd >= 0 || (errno != EACCES && errno != EPERM) ||
+	       op_fail(error, OP_ERROR_DENIED,
+		       "To do system-wide profiling, either you must be root or\n"
+		       "kernel.perf_event_paranoid must be 0 or less; it is %d.",
+		       op_perf_paranoia());
+}
+
+/* All that can be refused before anything runs. */
+static bool set_up(operf *run, GError **error)
+{
+	const operf_options *options = &run->options;
+	g_autoptr(op_resolver) resolver = op_resolver_new();
+
+	run->notes = g_ptr_array_new_with_free_func(g_free);
+	run->events = op_resolve_events(resolver, options->events, options->callgraph, error);
+	if (!run->events ||
+	    (options->target == OP_TARGET_SYSTEM && !may_sample_everything(error)) ||
+	    !op_negotiate_events(run->events, !options->events, run->notes, error) ||
+	    (options->vmlinux && !op_host_code_use_vmlinux(&run->host, options->vmlinux, error)))
+		return false;
+	run->store = op_store_open(options->session_dir, error);
+	if (run->store)
+		run->session = options->append ?
+				       op_store_load_current(run->store, run->notes, error) :
+				       op_session_new();
+	op_cli_print_notes(run->notes);
+	return run->session;
+}
+
+static void describe_run(operf *run)
+{
+	const operf_options *options = &run->options;
+	struct op_recording_info *info = &run->info;
+	struct utsname host = { 0 };
+
+	uname(&host);
+	if (options->target == OP_TARGET_COMMAND)
+		info->command = g_strjoinv(" ", options->command);
+	else
+		info->command = options->pid ? g_strdup_printf("--pid %d", options->pid) :
+					       g_strdup("--system-wide");
+	info->host = g_strdup(host.nodename);
+	info->kernel_release = g_strdup(host.release);
+	info->cpu_type = op_arch_host_type()->number;
+	info->mhz = op_host_mhz();
+	info->separate_thread = options->separate_thread;
+	info->separate_cpu = options->separate_cpu;
+	info->started = op_now(CLOCK_REALTIME);
+	info->clock_origin = info->started - op_now(CLOCK_MONOTONIC);
+}
+
+static bool start_sampling(operf *run, GError **error)
+{
+	const operf_options *options = &run->options;
+	struct op_sampling sampling = { run->events, options->callgraph, options->target, 0 };
+	int process = options->pid ? op_process_of(options->pid) : 0;
+
+	if (options->pid && !process)
+		return op_fail(error, OP_ERROR_NOT_FOUND,
+			       "Unable to find process information for process %d.", options->pid);
+	run->target = options->target == OP_TARGET_COMMAND ?
+			      op_target_command(options->command, error) :
+			      op_target_running(process, error);
+	if (!run->target)
+		return false;
+	sampling.pid = op_target_pid(run->target);
+	run->sampler = op_sampler_open(&sampling, error);
+	return run->sampler;
+}
+
+static bool inject(const struct op_record *record, void *data, GError **error)
+{
+	operf *run = data;
+
+	return op_sampler_inject(run->sampler, *record, operf_output_take, run->output, error);
+}
+
+static bool samples_kernel(const operf *run)
+{
+	for (unsigned i = 0; i < run->events->len; i++)
+		if (!((const struct op_event *)run->events->pdata[i])->attr.exclude_kernel)
+			return true;
+	return false;
+}
+
+static bool start(operf *run, GError **error)
+{
+	const op_host_code *host = &run->host;
+	struct op_code_sources sources = { .local = true };
+
+	if (!start_sampling(run, error))
+		return false;
+	op_host_code_load(&run->host, samples_kernel(run));
+	if (samples_kernel(run) && !host->kernel)
+		operf_say_kernel_hidden();
+	describe_run(run);
+	sources.clock_origin = run->info.clock_origin;
+	sources.kernel = host->kernel;
+	sources.vdso = host->vdso;
+	run->output = operf_output_new(&run->options, run->store, run->session,
+				       op_sampler_layout(run->sampler), &run->info);
+	if (!op_target_start(run->target, error) ||
+	    !operf_output_begin(run->output, &sources, error) ||
+	    (host->kernel && !op_describe_kernel(host->kernel_path, host->kernel_start,
+						 host->kernel_size, inject, run, error)) ||
+	    (run->options.target != OP_TARGET_COMMAND &&
+	     !op_describe_processes(op_target_pid(run->target), inject, run, error)))
+		return false;
+	operf_say_started(&run->options, op_sampler_layout(run->sampler));
+	return true;
+}
+
+static bool record(operf *run, GError **error)
+{
+	int64_t next_flush = op_now(CLOCK_MONOTONIC) + FLUSH_INTERVAL;
+	struct pollfd target[OP_TARGET_POLL_COUNT];
+
+	for (int wait = FIRST_WAIT_MS; !op_target_is_over(run->target);
+	     wait = MIN(2 * wait, LONGEST_WAIT_MS)) {
+		op_target_fill_poll(run->target, target);
+		op_sampler_wait(run->sampler, target, G_N_ELEMENTS(target), wait);
+		if (!op_sampler_drain(run->sampler, operf_output_take, run->output, error))
+			return false;
+		if (op_now(CLOCK_MONOTONIC) < next_flush)
+			continue;
+		if (!operf_output_flush(run->output, error))
+			return false;
+		next_flush = op_now(CLOCK_MONOTONIC) + FLUSH_INTERVAL;
+	}
+	return op_sampler_stop(run->sampler, operf_output_take, run->output, error);
+}
+
+static int fail(GError *error, const char *verdict, int status)
+{
+	op_cli_finish(&operf_program, error);
+	fprintf(stderr, "%s\n", verdict);
+	return status;
+}
+
+int main(int argc, const char **argv)
+{
+	g_autoptr(GError) error = NULL;
+	g_auto(operf) run = { 0 };
+
+	if (!operf_options_parse(&run.options, argc, argv, &error) || !set_up(&run, &error))
+		return op_cli_finish(&operf_program, error);
+	if (!start(&run, &error) || !record(&run, &error)) {
+		fail(error, "Error running profiler", STATUS_RECORDING_FAILED);
+		/* Our trouble is no reason to spoil the work of a command that is under way. */
+		g_clear_pointer(&run.sampler, op_sampler_free);
+		if (run.target)
+			op_target_outlast(run.target);
+		return STATUS_RECORDING_FAILED;
+	}
+	operf_say_command_ended(op_target_wait_status(run.target));
+	if (!operf_output_finish(run.output, op_now(CLOCK_REALTIME), &error))
+		return fail(error, "Error converting operf sample data to oprofile sample format",
+			    STATUS_CONVERSION_FAILED);
+	operf_say_done(&run.options, run.session, op_store_samples_path(run.store));
+	return run.options.exit_status ? op_target_exit_code(run.target) : 0;
+}

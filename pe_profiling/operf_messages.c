@@ -1,0 +1,102 @@
+#include "pe_profiling/operf_messages.h"
+
+#include <inttypes.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "libop/session/statistics.h"
+#include "libutil/clock.h"
+
+void operf_say_started(const operf_options *options, const op_layout *layout)
+{
+	bool verbose =
+		options->verbosity & (OP_VERBOSE_DEBUG | OP_VERBOSE_RECORD | OP_VERBOSE_MISC);
+
+	for (uint32_t i = 0; verbose && i < layout->events->len; i++) {
+		const struct op_stream_event *event = op_layout_event(layout, i);
+
+		printf("event %s: type=%u config=%#llx period=%llu sample_type=%#llx kernel=%d "
+		       "user=%d\n",
+		       event->name, event->attr.type, event->attr.config, event->attr.sample_period,
+		       event->attr.sample_type, !event->attr.exclude_kernel,
+		       !event->attr.exclude_user);
+	}
+	if (options->target != OP_TARGET_COMMAND)
+		printf("operf: Press Ctl-c or 'kill -SIGINT %d' to stop profiling\n", getpid());
+	fflush(stdout);
+	fputs("operf: Profiler started\n", stderr);
+}
+
+void operf_say_kernel_hidden(void)
+{
+	fputs("Kernel profiling is not possible with current system config.\n"
+	      "Its addresses are hidden, so its samples go to no-vmlinux; "
+	      "`sysctl kernel.kptr_restrict=0` shows them.\n",
+	      stderr);
+}
+
+void operf_say_command_ended(int wait_status)
+{
+	if (WIFSIGNALED(wait_status) && WTERMSIG(wait_status) != SIGKILL)
+		fprintf(stderr, "profiled app killed by signal %d\n", WTERMSIG(wait_status));
+	else if (WIFEXITED(wait_status) && WEXITSTATUS(wait_status))
+		fprintf(stderr, "profiled app exited with the following status: %d\n",
+			WEXITSTATUS(wait_status));
+}
+
+static void say_losses(const struct op_run_totals *totals, const char *samples_path)
+{
+	if (totals->lost)
+		fprintf(stderr,
+			" * * * ATTENTION: The kernel lost %" PRIu64 " samples. * * *\n"
+			"They came faster than operf could take them; a larger count gives "
+			"fewer.\n",
+			totals->lost);
+	if (totals->throttles)
+		fprintf(stderr,
+			"* * * * WARNING: Profiling rate was throttled back by the kernel * * * *\n"
+			"Sampling paused %" PRIu64 " times for exceeding "
+			"kernel.perf_event_max_sample_rate; a larger count avoids that.\n",
+			totals->throttles);
+	if (totals->unmapped)
+		fprintf(stderr, "%" PRIu64 " samples were at addresses where no code is known.\n",
+			totals->unmapped);
+	if (op_losses_matter(totals))
+		fprintf(stderr, "WARNING: Lost samples detected! See %s/operf.log for details.\n",
+			samples_path);
+}
+
+static void say_contents(const op_session *session)
+{
+	static const char *const namings[] = { "no", "some", "all" };
+
+	for (uint32_t i = 0; i < session->images.len; i++)
+		printf("image %s: %s symbols\n", session->images.rows[i].name,
+		       namings[session->images.rows[i].naming]);
+	printf("%u threads, %u functions, %u addresses, %u stacks\n", session->tasks.len,
+	       session->symbols.len, session->sites.len, session->stacks.len);
+}
+
+void operf_say_done(const operf_options *options, const op_session *session,
+		    const char *samples_path)
+{
+	const struct op_run *run = op_session_run(session, session->runs->len - 1);
+	uint64_t taken = run->totals.attributed + run->totals.unmapped;
+	g_autofree char *quoted = g_shell_quote(options->session_dir ? options->session_dir : "");
+
+	if (options->verbosity & ~(OP_VERBOSE_RECORD | OP_VERBOSE_MISC))
+		say_contents(session);
+	fprintf(stderr, "\nProfiling done.\n%" PRIu64 " sample%s in %.2f s.\n", taken,
+		taken == 1 ? "" : "s", (double)(run->stopped - run->started) / OP_SECOND);
+	say_losses(&run->totals, samples_path);
+	if (options->keep_recording)
+		fprintf(stderr, "The raw recording is %s/operf.data.\n", samples_path);
+	if (session->counts.len)
+		fprintf(stderr, "Next: opreport --symbols%s%s\n",
+			options->session_dir ? " --session-dir=" : "",
+			options->session_dir ? quoted : "");
+	else
+		fprintf(stderr,
+			"It ran for less than one period. Profile a longer run, or give a smaller "
+			"count, as in -e cpu-clock:10000.\n");
+}

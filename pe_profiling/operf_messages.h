@@ -1,0 +1,12 @@
+/* What operf tells the user.  Scripts match many of these lines. */
+#pragma once
+
+#include "libop/session/session.h"
+#include "pe_profiling/operf_options.h"
+
+void operf_say_started(const operf_options *options, const op_layout *layout);
+void operf_say_kernel_hidden(void);
+void operf_say_command_ended(int wait_status);
+/* The closing lines, on the last run of @session. */
+void operf_say_done(const operf_options *options, const op_session *session,
+		    const char *samples_path);

@@ -1,0 +1,161 @@
+#include "pe_profiling/procfs.h"
+
+#include <fcntl.h>
+#include <limits.h>
+
+#include "libutil/clock.h"
+#include "libutil/file.h"
+#include "libutil/text.h"
+
+static GString *read_proc(int pid, const char *name)
+{
+	g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
+
+	return op_read_file(AT_FDCWD, path, NULL);
+}
+
+GArray *op_list_threads(int pid)
+{
+	g_autofree char *path = pid ? g_strdup_printf("/proc/%d/task", pid) : g_strdup("/proc");
+	g_autoptr(GDir) dir = g_dir_open(path, 0, NULL);
+	GArray *ids = g_array_new(false, false, sizeof(int));
+	uint64_t number;
+
+	for (const char *name; dir && (name = g_dir_read_name(dir));)
+		if (op_parse_u64(name, 10, &number))
+			g_array_append_vals(ids, &(int){ (int)number }, 1);
+	return ids;
+}
+
+int op_process_of(int tid)
+{
+	static const char label[] = "\nTgid:";
+	g_autoptr(GString) status = read_proc(tid, "status");
+	const char *line = status ? strstr(status->str, label) : NULL;
+
+	return line ? (int)g_ascii_strtoull(line + strlen(label), NULL, 10) : 0;
+}
+
+/* Reads a number, and steps over the character that ends it. */
+static uint64_t take_number(char **text, unsigned base)
+{
+	uint64_t number = g_ascii_strtoull(*text, text, base);
+
+	*text += **text != '\0';
+	return number;
+}
+
+/* START-END PERMISSIONS OFFSET MAJOR:MINOR INODE PATH, in which only a newline is escaped. */
+static struct op_mmap parse_mapping(char *line)
+{
+	struct op_mmap map = { .start = take_number(&line, 16) };
+
+	map.length = take_number(&line, 16) - map.start;
+	map.executable = strnlen(line, 4) == 4 && line[2] == 'x';
+	line += strnlen(line, 4);
+	map.offset = take_number(&line, 16);
+	map.major = take_number(&line, 16);
+	map.minor = take_number(&line, 16);
+	map.inode = take_number(&line, 10);
+	map.path = line += strspn(line, " ");
+	while ((line = strstr(line, "\\012"))) {
+		*line++ = '\n';
+		memmove(line, line + 3, strlen(line + 3) + 1);
+	}
+	return map;
+}
+
+static bool describe_mappings(struct op_record record, op_record_sink *sink, void *data,
+			      GError **error)
+{
+	g_autofree char *link = g_strdup_printf("/proc/%u/exe", record.tid);
+	g_autofree char *program = g_file_read_link(link, NULL);
+	g_autoptr(GString) text = read_proc((int)record.tid, "maps");
+	g_autoptr(GArray) maps = g_array_new(false, false, sizeof(struct op_mmap));
+	char *rest = text ? text->str : NULL;
+
+	for (char *line; (line = strsep(&rest, "\n"));) {
+		struct op_mmap map = parse_mapping(line);
+
+		/* The program comes first, as after an exec. */
+		if (map.executable && strlen(map.path) < PATH_MAX)
+			g_array_insert_val(maps, g_strcmp0(map.path, program) ? maps->len : 0, map);
+	}
+	record.type = PERF_RECORD_MMAP2;
+	for (unsigned i = 0; i < maps->len; i++) {
+		record.mmap = g_array_index(maps, struct op_mmap, i);
+		if (!sink(&record, data, error))
+			return false;
+	}
+	return true;
+}
+
+static bool describe_process(int pid, op_record_sink *sink, void *data, GError **error)
+{
+	g_autoptr(GArray) tids = op_list_threads(pid);
+	struct op_record record = {
+		.type = PERF_RECORD_COMM,
+		.misc = PERF_RECORD_MISC_USER,
+		.pid = pid,
+		.time = op_now(CLOCK_MONOTONIC),
+	};
+
+	for (unsigned i = 0; i < tids->len; i++) {
+		g_autofree char *file =
+			g_strdup_printf("task/%d/comm", g_array_index(tids, int, i));
+		g_autoptr(GString) name = read_proc(pid, file);
+
+		if (!name || !name->len)
+			continue;
+		record.tid = g_array_index(tids, int, i);
+		record.comm = g_string_truncate(name, name->len - 1)->str;
+		if (!sink(&record, data, error))
+			return false;
+	}
+	/* A first thread that has ended has no mappings, but the last one listed still does. */
+	return !record.tid || describe_mappings(record, sink, data, error);
+}
+
+bool op_describe_processes(int pid, op_record_sink *sink, void *data, GError **error)
+{
+	g_autoptr(GArray) pids = NULL;
+
+	if (pid)
+		return describe_process(pid, sink, data, error);
+	pids = op_list_threads(0);
+	for (unsigned i = 0; i < pids->len; i++)
+		if (!describe_process(g_array_index(pids, int, i), sink, data, error))
+			return false;
+	return true;
+}
+
+bool op_describe_kernel(const char *path, uint64_t start, uint64_t size, op_record_sink *sink,
+			void *data, GError **error)
+{
+	enum {
+		NAME,
+		SIZE,
+		ADDRESS = 5,
+		FIELDS
+	};
+	g_auto(GStrv) modules = op_read_lines("/proc/modules", NULL);
+	struct op_record record = {
+		.type = PERF_RECORD_MMAP2,
+		.misc = PERF_RECORD_MISC_KERNEL,
+		.mmap = { .start = start, .length = size, .path = path, .executable = true },
+	};
+
+	if (!sink(&record, data, error))
+		return false;
+	for (char **line = modules; line && *line; line++) {
+		g_auto(GStrv) fields = g_strsplit(*line, " ", -1);
+
+		record.mmap.path = fields[NAME];
+		if (g_strv_length(fields) >= FIELDS &&
+		    op_parse_u64(fields[SIZE], 10, &record.mmap.length) &&
+		    op_parse_u64(fields[ADDRESS], 16, &record.mmap.start) && record.mmap.start &&
+		    !sink(&record, data, error))
+			return false;
+	}
+	return true;
+}

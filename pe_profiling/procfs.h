@@ -1,0 +1,18 @@
+/* Describes what was there before sampling began, in the records that the kernel would have sent.
+ */
+#pragma once
+
+#include "libop/record/record.h"
+
+/* The ids of the threads of @pid, or with 0 of all processes, as a GArray of int. */
+GArray *op_list_threads(int pid);
+
+/* The process that the thread @tid belongs to; 0 if there is no such thread. */
+int op_process_of(int tid);
+
+/* The records for @sink have no bytes.  With @pid 0, every process is described. */
+bool op_describe_processes(int pid, op_record_sink *sink, void *data, GError **error);
+
+/* The kernel's text as a mapping of @path, and its modules. */
+bool op_describe_kernel(const char *path, uint64_t start, uint64_t size, op_record_sink *sink,
+			void *data, GError **error);

@@ -1,0 +1,26 @@
+/* The buffers through which the kernel hands over records, one for each CPU. */
+#pragma once
+
+#include "libop/record/record.h"
+
+struct op_ring {
+	struct perf_event_mmap_page *control; /* NULL until it is mapped */
+	const unsigned char *data;
+	uint64_t size, head, tail;
+	bool was_full;	       /* at some time it had too little room for the largest record */
+	struct op_record next; /* the record at the tail, while it is being drained */
+	void *scratch;	       /* for a record that wraps around the end */
+};
+
+/* @size is a power of two, of at least a page.  False with errno on failure. */
+bool op_ring_map(struct op_ring *ring, int fd, size_t size);
+void op_ring_unmap(struct op_ring *ring);
+
+/*
+ * Gives @sink the records up to the time @horizon from all @rings, merged into time order.
+ *
+ * Take @horizon from the clock before the call.  Whatever caused one of these records, such as the
+ * mapping that a sample is in, was then complete and is seen too, on whichever CPU it happened.
+ */
+bool op_rings_drain(struct op_ring *rings, size_t count, const op_layout *layout, uint64_t horizon,
+		    op_record_sink *sink, void *data, GError **error);
