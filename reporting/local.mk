@@ -1,0 +1,32 @@
+# The output formats, and what the report tools share.
+noinst_LIBRARIES += reporting/libreport.a
+reporting_libreport_a_SOURCES = \
+	reporting/annotation.c \
+	reporting/annotation.h \
+	reporting/columns.c \
+	reporting/columns.h \
+	reporting/image_summary.c \
+	reporting/listing.h \
+	reporting/request.c \
+	reporting/request.h \
+	reporting/source_search.c \
+	reporting/source_search.h \
+	reporting/symbol_listing.c \
+	reporting/text.c \
+	reporting/text.h
+
+bin_PROGRAMS += bin/opreport
+bin_opreport_LDADD = reporting/libreport.a $(OP_ARCHIVES)
+bin_opreport_SOURCES = \
+	reporting/opreport.c \
+	reporting/opreport_options.c \
+	reporting/opreport_options.h
+
+bin_PROGRAMS += bin/opannotate
+bin_opannotate_LDADD = reporting/libreport.a $(OP_ARCHIVES)
+bin_opannotate_SOURCES = \
+	reporting/opannotate.c \
+	reporting/opannotate_options.c \
+	reporting/opannotate_options.h \
+	reporting/opannotate_source.c \
+	reporting/opannotate_source.h

@@ -1,0 +1,103 @@
+#include "reporting/opannotate_source.h"
+
+#include <fcntl.h>
+
+#include "libutil/file.h"
+#include "libutil/text.h"
+#include "reporting/annotation.h"
+
+static void write_information(FILE *out, const opannotate_options *options, op_profile *profile)
+{
+	double threshold = options->request.threshold;
+	g_autofree char *selection =
+		threshold > 0 ?
+			g_strdup_printf(
+				"Output files where samples count reach %g%% of the samples",
+				threshold) :
+			g_strdup("Output all files");
+	const char *const description[] = { "Output annotated source file with samples", selection,
+					    NULL };
+
+	op_write_information(out, profile, options->argv, description);
+}
+
+static bool is_same_file(int dir, const char *name, const char *path)
+{
+	struct stat a, b;
+
+	return !fstatat(dir, name, &a, 0) && !stat(path, &b) && a.st_dev == b.st_dev &&
+	       a.st_ino == b.st_ino;
+}
+
+/* Creates the file for the source at @location, at its absolute path under @top. */
+static FILE *create_output(const char *top, const char *location, GError **error)
+{
+	g_autofree char *path = g_canonicalize_filename(location, NULL);
+	g_autofree char *directory = g_strconcat(".", path, NULL);
+	op_autofd top_fd =
+		g_mkdir_with_parents(top, 0777) ? -1 : open(top, O_DIRECTORY | O_CLOEXEC);
+	op_autofd dir = -1;
+	int fd = -1;
+
+	*strrchr(directory, '/') = '\0';
+	if (top_fd < 0)
+		op_set_errno_error(error, "cannot make the directory %s", top);
+	else
+		dir = op_make_directory(top_fd, directory, 0777, error);
+	if (dir >= 0 && is_same_file(dir, op_base_name(path), location))
+		op_set_error(error, OP_ERROR_INVALID,
+			     "--output-dir=%s would overwrite the source %s itself", top, path);
+	else if (dir >= 0)
+		fd = op_create_file(dir, op_base_name(path), 0666, error);
+	return fd < 0 ? NULL : fdopen(fd, "w");
+}
+
+static bool write_file(const opannotate_options *options, op_profile *profile,
+		       const struct op_source_file *file, GError **error)
+{
+	g_autofree char *location = op_source_locate(&options->search, file->path);
+	g_autoptr(GString) text = op_read_file(AT_FDCWD, location, NULL);
+	FILE *out;
+
+	if (!text)
+		g_ptr_array_add(
+			profile->warnings,
+			g_strdup_printf("opannotate (warning): unable to open for reading: %s",
+					location));
+	if (!options->output_dir) {
+		op_write_file_total(stdout, profile, file);
+		op_write_annotated_source(stdout, profile, file, text);
+		return true;
+	}
+	out = create_output(options->output_dir, location, error);
+	if (!out)
+		return false;
+	/* The text comes first, so that its lines keep their numbers. */
+	op_write_annotated_source(out, profile, file, text);
+	op_write_file_total(out, profile, file);
+	write_information(out, options, profile);
+	return op_cli_close_output(out, options->output_dir, error);
+}
+
+bool opannotate_source(const opannotate_options *options, op_profile *profile, GError **error)
+{
+	g_autoptr(op_source_files) files = op_source_files_new(profile);
+
+	if (!files->files->len && !op_binaries_any_unusable(profile->binaries))
+		g_ptr_array_add(
+			profile->warnings,
+			g_strdup("opannotate (warning): no debug information available for any "
+				 "binary selected, and --assembly not requested.\n"
+				 "Build with -g and profile again."));
+	if (!options->output_dir)
+		write_information(stdout, options, profile);
+	for (unsigned i = 0; i < files->files->len; i++) {
+		const struct op_source_file *file = files->files->pdata[i];
+
+		if (op_source_is_wanted(&options->search, file->path) &&
+		    op_profile_reaches(profile, file->counts, options->request.threshold) &&
+		    !write_file(options, profile, file, error))
+			return false;
+	}
+	return true;
+}

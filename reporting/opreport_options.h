@@ -1,0 +1,17 @@
+#pragma once
+
+#include "reporting/listing.h"
+#include "reporting/request.h"
+
+typedef struct opreport_options {
+	op_request request;
+	struct op_listing_options listing;
+	int symbols;
+	char *output_file;
+} opreport_options;
+
+/* False if there is nothing more to do; then @error is set unless help was printed. */
+bool opreport_options_parse(opreport_options *options, int argc, const char **argv, GError **error);
+
+void opreport_options_clear(opreport_options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(opreport_options, opreport_options_clear)

@@ -1,0 +1,192 @@
+#include "reporting/request.h"
+
+#include "libop/profile/sessions.h"
+#include "libutil/text.h"
+
+static bool parse_merge(const char *list, unsigned *merge, GError **error)
+{
+	static const char *const names[] = { "cpu", "tid",     "tgid", "unitmask",
+					     "lib", "library", "all",  NULL };
+	static const unsigned flags[] = {
+		OP_MERGE_CPU, OP_MERGE_TID, OP_MERGE_TGID | OP_MERGE_TID, OP_MERGE_UNIT_MASK,
+		OP_MERGE_LIB, OP_MERGE_LIB, 2 * OP_MERGE_LIB - 1,
+	};
+	g_auto(GStrv) words = op_split_list(list);
+
+	for (char **word = words; *word; word++) {
+		int index = op_choose(*word, names, "merge option", error);
+
+		if (index < 0)
+			return false;
+		*merge |= flags[index];
+	}
+	return true;
+}
+
+static bool parse_threshold(const char *text, double *threshold, GError **error)
+{
+	char *end;
+
+	if (!text)
+		return true;
+	*threshold = g_ascii_strtod(text, &end);
+	if (end != text && (!*end || !strcmp(end, "%")) && *threshold >= 0 && *threshold <= 100)
+		return true;
+	return op_fail(error, OP_ERROR_INVALID,
+		       "illegal threshold value: %s allowed range: [0-100]", text);
+}
+
+static bool parse_demangling(const char *text, enum op_demangling *demangling, GError **error)
+{
+	static const char *const names[] = { "none", "normal", NULL };
+	int index = text ? op_choose(text, names, "demangling", error) : OP_DEMANGLE_NORMAL;
+
+	*demangling = MAX(index, 0);
+	return index >= 0;
+}
+
+static bool parse_verbose(const char *list, bool *verbose, GError **error)
+{
+	static const char *const names[] = { "all",   "debug", "bfd", "level1",
+					     "sfile", "stats", "xml", NULL };
+	g_auto(GStrv) words = op_split_list(list);
+
+	for (char **word = words; *word; word++)
+		if (op_choose(*word, names, "verbose topic", error) < 0)
+			return false;
+	*verbose = *words;
+	return true;
+}
+
+static struct poptOption include_if(bool wanted, const struct poptOption *table)
+{
+	static const struct poptOption nothing[] = { POPT_TABLEEND };
+
+	return (struct poptOption){ .argInfo = POPT_ARG_INCLUDE_TABLE,
+				    .arg = (void *)(wanted ? table : nothing) };
+}
+
+bool op_request_parse(op_request *request, const struct op_program *program, int argc,
+		      const char **argv, const struct poptOption *own, unsigned shared,
+		      GError **error)
+{
+	g_autofree char *image_path = NULL, *verbose = NULL, *threshold = NULL, *merge = NULL;
+	g_autofree char *included = NULL, *excluded = NULL, *demangling = NULL;
+	struct op_profile_options *options = &request->options;
+	int exclude_dependent = 0;
+	const struct poptOption symbol_options[] = {
+		{ "include-symbols", 'i', POPT_ARG_STRING, &included, 0, "only these functions",
+		  "LIST" },
+		{ "exclude-symbols", 'e', POPT_ARG_STRING, &excluded, 0, "all but these functions",
+		  "LIST" },
+		{ "demangle", 'D', POPT_ARG_STRING, &demangling, 0, "none or normal (the default)",
+		  "MODE" },
+		{ "merge", 'm', POPT_ARG_STRING, &merge, 0,
+		  "add up cpu, tid, tgid, unitmask, lib or all", "LIST" },
+		POPT_TABLEEND
+	};
+	const struct poptOption threshold_option[] = {
+		{ "threshold", 't', POPT_ARG_STRING, &threshold, 0,
+		  "leave out what has a smaller share", "PERCENT" },
+		POPT_TABLEEND
+	};
+	const struct poptOption dependent_option[] = {
+		{ "exclude-dependent", 'x', POPT_ARG_NONE, &exclude_dependent, 0,
+		  "leave out libraries and the kernel", NULL },
+		POPT_TABLEEND
+	};
+	const struct poptOption places[] = {
+		{ "session-dir", '\0', POPT_ARG_STRING, &request->session_dir, 0,
+		  "read sessions from here (default: ./oprofile_data)", "DIR" },
+		{ "image-path", 'p', POPT_ARG_STRING, &image_path, 0,
+		  "search these directories for binaries that have moved", "LIST" },
+		{ "root", 'R', POPT_ARG_STRING, &request->root, 0, "look for binaries under here",
+		  "DIR" },
+		{ "verbose", 'V', POPT_ARG_STRING, &verbose, 0, "say what is read; try all",
+		  "LIST" },
+		POPT_TABLEEND
+	};
+	const struct poptOption table[] = {
+		include_if(true, own),
+		include_if(shared & OP_TAKES_THRESHOLD, threshold_option),
+		include_if(shared & OP_TAKES_SYMBOL_OPTIONS, symbol_options),
+		include_if(shared & OP_TAKES_EXCLUDE_DEPENDENT, dependent_option),
+		include_if(true, places),
+		POPT_TABLEEND
+	};
+
+	request->program = program;
+	request->specs = g_ptr_array_new_with_free_func((GDestroyNotify)op_spec_free);
+	request->warnings = g_ptr_array_new_with_free_func(g_free);
+	request->words = op_cli_parse(program, argc, argv, table, error);
+	options->session_dir = request->session_dir;
+	options->root = request->root;
+	options->image_path = op_split_list(image_path);
+	options->include_symbols = op_split_list(included);
+	options->exclude_symbols = op_split_list(excluded);
+	options->exclude_dependent = exclude_dependent;
+	return request->words && parse_merge(merge, &options->merge, error) &&
+	       parse_threshold(threshold, &request->threshold, error) &&
+	       parse_demangling(demangling, &options->demangling, error) &&
+	       parse_verbose(verbose, &request->verbose, error);
+}
+
+static void say_contents(const op_profile *profile)
+{
+	const op_session *session = profile->session;
+
+	for (uint32_t i = 0; i < session->runs->len; i++) {
+		const struct op_run *run = op_session_run(session, i);
+
+		fprintf(stderr, "%s: run of \"%s\" on %s %s\n", run->origin, run->command,
+			run->host, run->kernel_release);
+	}
+	for (uint32_t i = 0; i < session->images.len; i++) {
+		g_autofree char *id = op_build_id_text(&session->images.rows[i].build_id);
+
+		fprintf(stderr, "image %s, build id %s\n", session->images.rows[i].name,
+			*id ? id : "unknown");
+	}
+}
+
+op_profile *op_request_load(op_request *request, char *const *words, const char *purpose,
+			    GError **error)
+{
+	op_spec *spec = op_spec_parse(words, error);
+	op_profile *profile;
+
+	if (!spec)
+		return NULL;
+	g_ptr_array_add(request->specs, spec);
+	if (purpose && !request->session_dir && !op_spec_archive(spec)) {
+		g_autofree char *dir = op_find_session_dir(spec, NULL);
+
+		fprintf(stderr, "Using %s/samples/ for %s\n", dir, purpose);
+	}
+	profile = op_profile_load(spec, &request->options, request->warnings, error);
+	if (!profile && error && op_error_is(*error, OP_ERROR_NOT_FOUND))
+		g_prefix_error(error, "%s ", request->program->name);
+	if (profile && request->verbose)
+		say_contents(profile);
+	op_cli_print_notes(request->warnings);
+	return profile;
+}
+
+int op_request_finish(op_request *request, const GError *error)
+{
+	fflush(stdout);
+	op_cli_print_notes(request->warnings);
+	return op_cli_finish(request->program, error);
+}
+
+void op_request_clear(op_request *request)
+{
+	g_strfreev(request->words);
+	g_strfreev(request->options.image_path);
+	g_strfreev(request->options.include_symbols);
+	g_strfreev(request->options.exclude_symbols);
+	g_clear_pointer(&request->specs, g_ptr_array_unref);
+	g_clear_pointer(&request->warnings, g_ptr_array_unref);
+	g_free(request->session_dir);
+	g_free(request->root);
+}

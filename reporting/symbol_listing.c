@@ -1,0 +1,48 @@
+#include "reporting/columns.h"
+#include "reporting/text.h"
+
+static void write_details(op_columns *columns, const struct op_symbol_row *row)
+{
+	g_autofree uint64_t *running = g_new0(uint64_t, columns->profile->classes->len);
+	struct op_figures figures = {
+		.wholes = columns->options->global_percent ? columns->totals : row->counts,
+		.running = running,
+	};
+
+	for (unsigned i = 0; i < row->details->len; i++) {
+		const struct op_detail *detail = &g_array_index(row->details, struct op_detail, i);
+
+		figures.counts = detail->counts;
+		op_columns_write_detail(columns, detail, &figures);
+	}
+}
+
+void op_write_symbol_listing(FILE *out, op_profile *profile,
+			     const struct op_listing_options *options)
+{
+	bool with_lines = options->debug_info || options->order.chosen & 1U << OP_SORT_DEBUG;
+	g_autoptr(op_symbol_rows) rows = op_symbol_rows_new(
+		profile,
+		(options->details ? OP_ROWS_DETAILS : 0) | (with_lines ? OP_ROWS_LINES : 0),
+		options->threshold);
+	g_autofree uint64_t *running = g_new0(uint64_t, profile->classes->len);
+	g_auto(op_columns) columns = { 0 };
+
+	op_symbol_rows_sort(rows, &options->order);
+	op_columns_init(&columns, out, profile, options);
+	for (unsigned i = 0; i < rows->rows->len; i++)
+		op_columns_fit(&columns, op_symbol_row(rows, i));
+	if (!options->no_header) {
+		op_write_banner(out, profile, "");
+		op_columns_write_headings(&columns);
+	}
+	for (unsigned i = 0; i < rows->rows->len; i++) {
+		const struct op_symbol_row *row = op_symbol_row(rows, i);
+
+		op_columns_write_symbol(
+			&columns, row,
+			&(struct op_figures){ row->counts, columns.totals, running });
+		if (row->details)
+			write_details(&columns, row);
+	}
+}
