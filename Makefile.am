@@ -1,0 +1,47 @@
+ACLOCAL_AMFLAGS = -I m4
+
+# Scripts look for OProfile's data under its own name.
+pkgdatadir = $(datadir)/oprofile
+pkglibdir = $(libdir)/oprofile
+
+AM_CPPFLAGS = -include config.h -I$(top_srcdir) -DOP_DATADIR='"$(pkgdatadir)"' \
+	$(GLIB_CFLAGS) $(POPT_CFLAGS) $(DW_CFLAGS) $(ZLIB_CFLAGS)
+AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wstrict-prototypes -Wmissing-prototypes -Wshadow \
+	-Wformat=2 -Wno-format-nonliteral $(WERROR)
+ARFLAGS = cr
+
+# Every program is offered every library; the linker keeps those that it uses.
+AM_LDFLAGS = -Wl,--as-needed
+LIBS = $(DW_LIBS) $(BFD_LIBS) $(IBERTY_LIBS) $(ZLIB_LIBS) $(POPT_LIBS) $(GLIB_LIBS) -lm
+OP_ARCHIVES = libop/libop.a libutil/libutil.a
+
+bin_PROGRAMS =
+check_PROGRAMS =
+noinst_PROGRAMS =
+noinst_LIBRARIES = $(OP_ARCHIVES)
+libop_libop_a_SOURCES =
+dist_man_MANS =
+dist_doc_DATA =
+noinst_DATA =
+BUILT_SOURCES =
+CLEANFILES =
+LINT_CPPFLAGS =
+EXTRA_DIST = autogen.sh README.md examples scripts
+
+include libutil/local.mk
+include libop/event/local.mk
+include libop/record/local.mk
+include libop/image/local.mk
+include libop/session/local.mk
+include libop/convert/local.mk
+include libop/profile/local.mk
+include pe_profiling/local.mk
+include reporting/local.mk
+include events/local.mk
+include testsuite/local.mk
+include bench/local.mk
+include doc/local.mk
+
+.PHONY: print-lint-flags
+print-lint-flags:
+	@echo -I. $(AM_CPPFLAGS) $(LINT_CPPFLAGS) $(AM_CFLAGS)

@@ -1,0 +1,11 @@
+DEJATOOL = reprofile
+RUNTESTDEFAULTFLAGS = --tool $$tool --srcdir $(abs_top_srcdir)/testsuite \
+	BUILDDIR=$(abs_top_builddir) CC='$(CC)'
+EXTRA_DIST += testsuite/config testsuite/lib testsuite/programs $(test_directories)
+test_directories = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/testsuite/reprofile.*))
+
+# All unit tests are one program, so that they are linked once.  Each file registers its own.
+check_PROGRAMS += testsuite/unit-tests
+testsuite_unit_tests_LDADD = reporting/libreport.a pe_profiling/libperf.a $(OP_ARCHIVES)
+testsuite_unit_tests_SOURCES = testsuite/unit/main.c testsuite/unit/unit.h
+include testsuite/unit/local.mk

@@ -1,0 +1,1 @@
+testsuite_unit_tests_SOURCES += testsuite/unit/util.c
