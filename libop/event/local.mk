@@ -1,5 +1,7 @@
 libop_libop_a_SOURCES += \
 	libop/event/arch.h \
+	libop/event/catalog.c \
+	libop/event/catalog.h \
 	libop/event/cpu_type.c \
 	libop/event/cpu_type.h \
 	libop/event/event.c \

@@ -1,0 +1,43 @@
+/* The event tables of one CPU model, searched in order.  Each is read when a name first needs it.
+ */
+#pragma once
+
+#include "libop/event/cpu_type.h"
+#include "libop/event/event_table.h"
+
+typedef struct op_catalog op_catalog;
+
+/* @cpuid is in perf's form; NULL means $PERF_CPUID, else this host.  Nothing is read yet. */
+op_catalog *op_catalog_new(const char *cpuid);
+void op_catalog_free(op_catalog *catalog);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_catalog, op_catalog_free)
+
+/* An event with its unit mask, on one kind of core.  The catalog owns the strings. */
+struct op_catalog_match {
+	/* "cpu_core", say, on a hybrid CPU; NULL if the event is for every core PMU. */
+	const char *pmu;
+	/* As the table spells it; EVENT:MASK if the resolved mask does not tell masks apart. */
+	const char *name;
+	const char *description, *mask_description;
+	uint64_t config, config1;
+	uint64_t minimum;   /* the least count to sample with */
+	uint32_t unit_mask; /* resolved */
+	/* For sample file headers: the timer type and 0, unless OProfile's table has the event. */
+	uint32_t cpu_type, code;
+	bool precise; /* it should be sampled with precise_ip */
+	bool counts_cycles;
+};
+
+/*
+ * Finds an event in any letter case.  @mask is a number, a name, or NULL for the default; @name may
+ * also be perf's EVENT.MASK.  Returns a GArray of struct op_catalog_match, with one for each kind
+ * of core that has the event and none if no table has it.  NULL if a table is broken or the mask is
+ * wrong; for a mask name that the event lacks, the error is OP_ERROR_NOT_FOUND.
+ */
+GArray *op_catalog_find(op_catalog *catalog, const char *name, const char *mask, GError **error);
+
+/*
+ * Appends borrowed strings to @names, with repeats: the names of the masks of @event or, if that is
+ * NULL, of all events.
+ */
+void op_catalog_names(op_catalog *catalog, const char *event, GPtrArray *names);
