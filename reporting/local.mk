@@ -5,6 +5,9 @@ reporting_libreport_a_SOURCES = \
 	reporting/annotation.h \
 	reporting/columns.c \
 	reporting/columns.h \
+	reporting/folded.c \
+	reporting/formats.c \
+	reporting/formats.h \
 	reporting/image_summary.c \
 	reporting/listing.h \
 	reporting/request.c \

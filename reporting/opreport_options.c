@@ -42,7 +42,7 @@ static bool check_combination(const opreport_options *options, GError **error)
 bool opreport_options_parse(opreport_options *options, int argc, const char **argv, GError **error)
 {
 	struct op_listing_options *listing = &options->listing;
-	g_autofree char *sort = NULL;
+	g_autofree char *sort = NULL, *format = NULL, *formats = op_format_names();
 	int reverse = 0;
 	const struct poptOption table[] = {
 		{ "symbols", 'l', POPT_ARG_NONE, &options->symbols, 0, "a row for each function",
@@ -64,6 +64,7 @@ bool opreport_options_parse(opreport_options *options, int argc, const char **ar
 		{ "sort", 's', POPT_ARG_STRING, &sort, 0,
 		  "by sample, image, app-name, symbol, debug or vma", "LIST" },
 		{ "reverse-sort", 'r', POPT_ARG_NONE, &reverse, 0, "sort the other way", NULL },
+		{ "format", '\0', POPT_ARG_STRING, &format, 0, formats, "NAME" },
 		{ "output-file", 'o', POPT_ARG_STRING, &options->output_file, 0, "write to a file",
 		  "FILE" },
 		POPT_TABLEEND
@@ -73,11 +74,14 @@ bool opreport_options_parse(opreport_options *options, int argc, const char **ar
 			      error) ||
 	    !op_sort_order_parse(&listing->order, sort, error))
 		return false;
+	options->format = op_format_choose(format, options->output_file, error);
+	if (!options->format)
+		return false;
 	listing->order.reverse = reverse;
 	listing->order.whole_paths = listing->long_filenames;
 	listing->threshold = options->request.threshold;
 	listing->show_address |= listing->details;
-	options->symbols |= listing->details;
+	options->symbols |= listing->details || options->format->write;
 	options->request.options.with_functions = options->symbols;
 	return check_combination(options, error);
 }

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "reporting/listing.h"
+#include "reporting/formats.h"
 #include "reporting/request.h"
 
 typedef struct opreport_options {
 	op_request request;
 	struct op_listing_options listing;
+	const struct op_format *format;
 	int symbols;
 	char *output_file;
 } opreport_options;

@@ -1,0 +1,46 @@
+/* The selected stacks as a tree of functions, outermost first.  It is built in linear time. */
+#pragma once
+
+#include "libop/profile/profile.h"
+
+/* The top of every tree.  It has no function, and its total is that of the profile. */
+#define OP_CALL_ROOT 0
+
+/* Sums over all classes, which mean something only if those are of one event. */
+struct op_weight {
+	uint64_t samples, period;
+};
+
+struct op_call_node {
+	const char *app; /* NULL unless the tree is split by app */
+	uint32_t parent; /* always a lower id; OP_NONE for the root */
+	uint32_t function;
+	/* The key ends here. */
+	uint32_t first_child, next_sibling; /* in no order; OP_NONE ends them */
+	uint32_t depth;			    /* the root has 0 */
+	struct op_weight self, total;
+};
+
+typedef struct op_call_tree {
+	OP_TABLE(struct op_call_node) nodes;
+	uint32_t *node_of; /* for each of the profile's selected: where its stack ends */
+} op_call_tree;
+
+enum op_call_tree_split {
+	OP_TREE_MERGE_APPS,
+	OP_TREE_SPLIT_APPS, /* no node has samples of two apps */
+};
+
+/* @profile must have functions.  A sample without a stack hangs directly under the root. */
+op_call_tree *op_call_tree_new(const op_profile *profile, enum op_call_tree_split split);
+void op_call_tree_free(op_call_tree *tree);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_call_tree, op_call_tree_free)
+
+/* A depth-first walk, which needs no stack however deep the tree is.  Start it zeroed. */
+struct op_call_walk {
+	uint32_t node;
+	bool leaving; /* each node but the root is entered, and left after all below it */
+};
+
+/* Takes one step; false when the walk is over. */
+bool op_call_tree_step(const op_call_tree *tree, struct op_call_walk *walk);

@@ -1,0 +1,33 @@
+/* The outputs of opreport --format, besides its own text. */
+#pragma once
+
+#include "reporting/listing.h"
+
+/* @profile has functions.  The caller checks that @out took what was written. */
+typedef bool op_format_writer(FILE *out, op_profile *profile,
+			      const struct op_listing_options *options, GError **error);
+
+enum op_format_traits {
+	OP_FORMAT_ONE_EVENT = 1 << 0, /* it adds up the classes, so they must be of one event */
+	OP_FORMAT_BINARY = 1 << 1,    /* not for a terminal */
+};
+
+struct op_format {
+	const char *name;
+	const char *ending; /* of an output file that is in this format unless another is named */
+	op_format_writer *write; /* NULL for text */
+	unsigned traits;	 /* enum op_format_traits */
+};
+
+/* The format called @name, else the one that the file name @path suggests, else text. */
+const struct op_format *op_format_choose(const char *name, const char *path, GError **error);
+
+/* The names of all formats, for --help; the caller frees it. */
+char *op_format_names(void);
+
+/* Fails, with advice, if @format cannot show @profile at @path, which is NULL for standard output.
+ */
+bool op_format_check(const struct op_format *format, const op_profile *profile, const char *path,
+		     GError **error);
+
+op_format_writer op_write_folded;
