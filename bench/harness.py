@@ -17,7 +17,8 @@ WORKLOADS = Path(__file__).resolve().parent / "workloads"
 PYTHON_WORKLOAD: Command = ["/usr/bin/python3", WORKLOADS / "mixed.py"]
 # Both recorders sample the clock 10,000 times a second.
 OPERF: Command = ["operf", "-e", "cpu-clock:100000"]
-PERF_RECORD: Command = ["perf", "record", "-N", "--no-bpf-event", "-e", "cpu-clock", "-c", "100000"]
+PERF_RECORD: Command = ["perf", "record", "-N", "--no-bpf-event", "-e", "cpu-clock", "-c", "100000",
+                        "-o", "perf.data"]
 PERF_REPORT: Command = ["perf", "report", "--stdio"]
 
 

@@ -1,5 +1,5 @@
 DEJATOOL = reprofile
-RUNTESTDEFAULTFLAGS = --tool $$tool --srcdir $(abs_top_srcdir)/testsuite \
+AM_RUNTESTFLAGS = --srcdir $(abs_top_srcdir)/testsuite \
 	BUILDDIR=$(abs_top_builddir) CC='$(CC)'
 EXTRA_DIST += testsuite/config testsuite/lib testsuite/programs $(test_directories)
 test_directories = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/testsuite/reprofile.*))
