@@ -1,1 +1,2 @@
 testsuite_unit_tests_SOURCES += testsuite/unit/util.c
+testsuite_unit_tests_SOURCES += testsuite/unit/storage.c testsuite/unit/symtab.c

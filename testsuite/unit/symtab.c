@@ -1,0 +1,69 @@
+#include "libop/convert/address_space.h"
+#include "testsuite/unit/unit.h"
+
+static const char *name_at(const op_symtab *table, uint64_t address)
+{
+	struct op_symbol symbol;
+
+	return op_symtab_find(table, address, &symbol) ? symbol.name : NULL;
+}
+
+static void check_names(const op_symtab *table)
+{
+	g_assert_null(name_at(table, 99));
+	g_assert_cmpstr(name_at(table, 100), ==, "preferred");
+	g_assert_cmpstr(name_at(table, 125), ==, "inner");
+	g_assert_cmpstr(name_at(table, 130), ==, "preferred");
+	g_assert_null(name_at(table, 150));
+	g_assert_cmpstr(name_at(table, 299), ==, "unsized");
+	g_assert_cmpstr(name_at(table, 339), ==, "last");
+	g_assert_null(name_at(table, 340));
+}
+
+UNIT_TEST(symtab, ends_symbols_at_their_size_or_the_next)
+{
+	g_autoptr(op_symtab) table = op_symtab_new(NULL, 0);
+	g_autoptr(op_symtab) loaded = NULL;
+	g_autoptr(GBytes) saved = NULL;
+	g_autoptr(GBytes) cut = NULL;
+
+	op_symtab_add(table, &(struct op_symbol){ "last", 300, 40 }, false, 0);
+	op_symtab_add(table, &(struct op_symbol){ "alias", 100, 50 }, true, 0);
+	op_symtab_add(table, &(struct op_symbol){ "preferred", 100, 240 }, false, 1);
+	op_symtab_add(table, &(struct op_symbol){ "inner", 120, 10 }, true, 0);
+	op_symtab_add(table, &(struct op_symbol){ "unsized", 200, 140 }, false, 0);
+	op_symtab_finish(table);
+	check_names(table);
+	saved = g_string_free_to_bytes(op_symtab_save(table));
+	loaded = op_symtab_load(saved);
+	check_names(loaded);
+	cut = g_bytes_new_from_bytes(saved, 0, g_bytes_get_size(saved) - 1);
+	g_assert_null(op_symtab_load(cut));
+}
+
+UNIT_TEST(address_space, agrees_with_a_map_of_every_byte)
+{
+	enum {
+		SIZE = 200
+	};
+	uint64_t keys[SIZE] = { 0 };
+	struct op_address_space space;
+
+	op_address_space_init(&space);
+	for (uint64_t round = 1; round <= 500; round++) {
+		struct op_mapping mapping = { .start = g_test_rand_int_range(0, SIZE),
+					      .offset = round * SIZE };
+		uint64_t length = g_test_rand_int_range(0, 40);
+
+		mapping.end = MIN(mapping.start + length, SIZE);
+		op_address_space_map(&space, &mapping);
+		for (uint64_t at = mapping.start; at < mapping.end; at++)
+			keys[at] = op_mapping_key(&mapping, at);
+		for (uint64_t at = 0; at < SIZE; at++) {
+			const struct op_mapping *found = op_address_space_find(&space, at);
+
+			g_assert_cmpuint(found ? op_mapping_key(found, at) : 0, ==, keys[at]);
+		}
+	}
+	op_address_space_clear(&space);
+}
