@@ -31,5 +31,7 @@ bool op_identity_matches(const struct op_identity *wanted, const struct op_ident
 {
 	if (wanted->build_id.size)
 		return op_build_id_equal(&wanted->build_id, &file->build_id);
-	return wanted->size == file->size && wanted->mtime == file->mtime;
+	/* Archives keep only whole seconds. */
+	return wanted->size == file->size && wanted->mtime == file->mtime &&
+	       (wanted->mtime_fraction == file->mtime_fraction || !file->mtime_fraction);
 }

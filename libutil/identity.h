@@ -15,8 +15,9 @@ struct op_build_id {
 
 struct op_identity {
 	struct op_build_id build_id;
-	uint64_t size; /* 0 if unknown */
-	int64_t mtime; /* seconds; 0 if unknown */
+	uint64_t size;		/* 0 if unknown */
+	int64_t mtime;		/* seconds; 0 if unknown */
+	int64_t mtime_fraction; /* nanoseconds: two builds may be made within a second */
 };
 
 /* One that is too long to hold counts as none. */

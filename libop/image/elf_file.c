@@ -29,6 +29,7 @@ static bool identify(op_elf_file *file)
 	file->identity.build_id = op_build_id_make(id, MAX(size, 0));
 	file->identity.size = file->status.st_size;
 	file->identity.mtime = file->status.st_mtime;
+	file->identity.mtime_fraction = file->status.st_mtim.tv_nsec;
 	return true;
 }
 

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "libutil/clock.h"
+
 op_session *op_session_new(void)
 {
 	op_session *session = g_new(op_session, 1);
@@ -111,13 +113,17 @@ void op_session_image_identify(struct op_session_image *image, const struct op_i
 {
 	image->build_id = identity->build_id;
 	image->size = identity->build_id.size ? 0 : identity->size;
-	image->mtime = identity->build_id.size ? 0 : identity->mtime;
+	image->mtime =
+		identity->build_id.size ?
+			0 :
+			(int64_t)((uint64_t)identity->mtime * OP_SECOND + identity->mtime_fraction);
 	image->file_mtime = identity->mtime;
 }
 
 struct op_identity op_session_image_identity(const struct op_session_image *image)
 {
-	return (struct op_identity){ image->build_id, image->size, image->mtime };
+	return (struct op_identity){ image->build_id, image->size, image->mtime / OP_SECOND,
+				     image->mtime % OP_SECOND };
 }
 
 void op_session_name_site(op_session *session, uint32_t site, op_image *code)

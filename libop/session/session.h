@@ -63,7 +63,7 @@ struct op_session_image {
 	const char *path;
 	struct op_build_id build_id;
 	uint64_t size;	     /* 0 if unknown, and where the build id makes it needless */
-	int64_t mtime;	     /* likewise */
+	int64_t mtime;	     /* likewise; in nanoseconds */
 	uint64_t start, end; /* of an anonymous region; end is its last byte */
 	uint32_t tgid;	     /* likewise */
 	uint32_t generation; /* tells apart code that followed other code in one region */
