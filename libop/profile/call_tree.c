@@ -2,7 +2,7 @@
 
 struct known_stack {
 	const char *app;
-	uint64_t stack;
+	uint32_t class, stack;
 	uint32_t node;
 };
 
@@ -13,41 +13,42 @@ struct builder {
 	GArray *unknown; /* the stacks between a leaf and the first one that has a node */
 };
 
-static uint32_t add_node(op_call_tree *tree, const char *app, uint32_t parent, uint32_t function)
+static uint32_t add_node(op_call_tree *tree, const struct op_call_node *node)
 {
-	struct op_call_node node = { app, parent, function, .first_child = OP_NONE,
-				     .next_sibling = OP_NONE };
-	uint32_t fresh = tree->nodes.len, id = op_table_intern(&tree->nodes, &node);
+	uint32_t fresh = tree->nodes.len, id = op_table_intern(&tree->nodes, node);
 	struct op_call_node *nodes = tree->nodes.rows;
 
-	if (id == fresh && parent != OP_NONE) {
-		nodes[id].depth = nodes[parent].depth + 1;
-		nodes[id].next_sibling = nodes[parent].first_child;
-		nodes[parent].first_child = id;
+	if (id == fresh) {
+		nodes[id].depth = nodes[node->parent].depth + 1;
+		nodes[id].first_child = OP_NONE;
+		nodes[id].next_sibling = nodes[node->parent].first_child;
+		nodes[node->parent].first_child = id;
 	}
 	return id;
 }
 
-static uint32_t node_of_stack(struct builder *builder, const char *app, uint32_t stack)
+static uint32_t find_node(struct builder *builder, const struct op_selected *samples)
 {
 	const struct op_stack *stacks = builder->profile->session->stacks.rows;
-	struct known_stack key = { .app = app, .node = OP_CALL_ROOT };
+	struct known_stack key = { samples->app, samples->class, samples->stack, OP_CALL_ROOT };
+	struct op_call_node node = { .app = key.app,
+				     .class = key.class,
+				     .context = samples->context };
 
-	for (; stack != OP_NONE; stack = stacks[stack].caller) {
-		uint32_t id;
+	for (; key.stack != OP_NONE; key.stack = stacks[key.stack].caller) {
+		uint32_t id = op_table_find(&builder->known, &key);
 
-		key.stack = stack;
-		id = op_table_find(&builder->known, &key);
 		if (id != OP_NONE) {
 			key.node = builder->known.rows[id].node;
 			break;
 		}
-		g_array_append_val(builder->unknown, stack);
+		g_array_append_val(builder->unknown, key.stack);
 	}
 	for (unsigned i = builder->unknown->len; i-- > 0;) {
-		key.stack = g_array_index(builder->unknown, uint32_t, i);
-		key.node = add_node(builder->tree, app, key.node,
-				    builder->profile->function_of[stacks[key.stack].site]);
+		node.stack = key.stack = g_array_index(builder->unknown, uint32_t, i);
+		node.parent = key.node;
+		node.function = builder->profile->function_of[stacks[key.stack].site];
+		key.node = add_node(builder->tree, &node);
 		op_table_intern(&builder->known, &key);
 	}
 	g_array_set_size(builder->unknown, 0);
@@ -60,39 +61,81 @@ static void add_weight(struct op_weight *sum, struct op_weight more)
 	sum->period += more.period;
 }
 
-static void add_up(op_call_tree *tree)
+static uint32_t add_samples(struct builder *builder, const struct op_selected *samples)
 {
-	for (uint32_t i = tree->nodes.len; i-- > 0;) {
-		struct op_call_node *node = &tree->nodes.rows[i];
+	uint32_t id = find_node(builder, samples);
 
-		add_weight(&node->total, node->self);
-		if (i != OP_CALL_ROOT)
-			add_weight(&tree->nodes.rows[node->parent].total, node->total);
+	add_weight(&builder->tree->nodes.rows[id].self,
+		   (struct op_weight){ samples->samples, samples->period });
+	return id;
+}
+
+static struct builder start(const op_profile *profile)
+{
+	struct builder builder = { .tree = g_new0(op_call_tree, 1), .profile = profile };
+	struct op_call_node root = { .parent = OP_NONE,
+				     .function = OP_NONE,
+				     .class = OP_NONE,
+				     .first_child = OP_NONE,
+				     .next_sibling = OP_NONE };
+
+	builder.unknown = g_array_new(false, false, sizeof(uint32_t));
+	op_table_init(&builder.known, struct known_stack, node);
+	op_table_init(&builder.tree->nodes, struct op_call_node, context);
+	op_table_intern(&builder.tree->nodes, &root);
+	return builder;
+}
+
+static op_call_tree *finish(struct builder *builder)
+{
+	struct op_call_node *nodes = builder->tree->nodes.rows;
+
+	for (uint32_t i = builder->tree->nodes.len - 1; i != OP_CALL_ROOT; i--) {
+		add_weight(&nodes[i].total, nodes[i].self);
+		add_weight(&nodes[nodes[i].parent].total, nodes[i].total);
 	}
+	op_table_clear(&builder->known.base);
+	g_array_unref(builder->unknown);
+	return builder->tree;
 }
 
 op_call_tree *op_call_tree_new(const op_profile *profile, enum op_call_tree_split split)
 {
-	op_call_tree *tree = g_new(op_call_tree, 1);
-	g_autoptr(GArray) unknown = g_array_new(false, false, sizeof(uint32_t));
-	struct builder builder = { .tree = tree, .profile = profile, .unknown = unknown };
+	struct builder builder = start(profile);
 
-	op_table_init(&tree->nodes, struct op_call_node, first_child);
-	op_table_init(&builder.known, struct known_stack, node);
-	add_node(tree, NULL, OP_NONE, OP_NONE);
-	tree->node_of = g_new(uint32_t, profile->selected->len);
+	builder.tree->node_of = g_new(uint32_t, profile->selected->len);
 	for (unsigned i = 0; i < profile->selected->len; i++) {
-		const struct op_selected *selected = op_profile_selected(profile, i);
+		struct op_selected samples = *op_profile_selected(profile, i);
 
-		tree->node_of[i] =
-			node_of_stack(&builder, split == OP_TREE_SPLIT_APPS ? selected->app : NULL,
-				      selected->stack);
-		add_weight(&tree->nodes.rows[tree->node_of[i]].self,
-			   (struct op_weight){ selected->samples, selected->period });
+		if (split == OP_TREE_MERGE_APPS)
+			samples.app = NULL;
+		if (split != OP_TREE_SPLIT_CLASSES)
+			samples.class = OP_NONE;
+		builder.tree->node_of[i] = add_samples(&builder, &samples);
 	}
-	add_up(tree);
-	op_table_clear(&builder.known.base);
-	return tree;
+	return finish(&builder);
+}
+
+op_call_tree *op_call_tree_unfiltered(const op_profile *profile)
+{
+	const op_session *session = profile->session;
+	struct builder builder = start(profile);
+
+	for (uint32_t i = 0; i < session->counts.len; i++) {
+		const struct op_count *count = &session->counts.rows[i];
+		struct op_selected samples = {
+			.app = session->tasks.rows[session->contexts.rows[count->context].task].app,
+			.class = profile->class_of[count->context],
+			.context = count->context,
+			.stack = count->stack,
+			.samples = count->samples,
+			.period = count->period,
+		};
+
+		if (samples.class != OP_NONE && samples.samples)
+			add_samples(&builder, &samples);
+	}
+	return finish(&builder);
 }
 
 void op_call_tree_free(op_call_tree *tree)

@@ -15,7 +15,9 @@ struct op_call_node {
 	const char *app; /* NULL unless the tree is split by app */
 	uint32_t parent; /* always a lower id; OP_NONE for the root */
 	uint32_t function;
+	uint32_t class, zero; /* OP_NONE unless the tree is split by class */
 	/* The key ends here. */
+	uint32_t context, stack;	    /* the first that led here */
 	uint32_t first_child, next_sibling; /* in no order; OP_NONE ends them */
 	uint32_t depth;			    /* the root has 0 */
 	struct op_weight self, total;
@@ -28,11 +30,17 @@ typedef struct op_call_tree {
 
 enum op_call_tree_split {
 	OP_TREE_MERGE_APPS,
-	OP_TREE_SPLIT_APPS, /* no node has samples of two apps */
+	OP_TREE_SPLIT_APPS,    /* no node has samples of two apps */
+	OP_TREE_SPLIT_CLASSES, /* nor of two classes */
 };
 
 /* @profile must have functions.  A sample without a stack hangs directly under the root. */
 op_call_tree *op_call_tree_new(const op_profile *profile, enum op_call_tree_split split);
+/*
+ * The same of all samples in the profile's classes, whatever image or function they fell in: a
+ * selected function may be further up their stacks.  It is split by class, and has no node_of.
+ */
+op_call_tree *op_call_tree_unfiltered(const op_profile *profile);
 void op_call_tree_free(op_call_tree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_call_tree, op_call_tree_free)
 

@@ -3,6 +3,8 @@ libop_libop_a_SOURCES += \
 	libop/profile/binaries.h \
 	libop/profile/call_tree.c \
 	libop/profile/call_tree.h \
+	libop/profile/calls.c \
+	libop/profile/calls.h \
 	libop/profile/classes.c \
 	libop/profile/functions.c \
 	libop/profile/image_rows.c \
