@@ -96,6 +96,12 @@ static inline uint64_t op_cursor_u64(struct op_cursor *cur)
 	return cur->swap ? __builtin_bswap64(value) : value;
 }
 
+/* A number of @size bytes, which must be 4 or 8. */
+static inline uint64_t op_cursor_sized(struct op_cursor *cur, size_t size)
+{
+	return size == 8 ? op_cursor_u64(cur) : op_cursor_u32(cur);
+}
+
 /* An unsigned LEB128 number. */
 static inline uint64_t op_cursor_varint(struct op_cursor *cur)
 {
@@ -110,6 +116,18 @@ static inline uint64_t op_cursor_varint(struct op_cursor *cur)
 	}
 	cur->overrun = true;
 	return 0;
+}
+
+/* A signed LEB128 number. */
+static inline int64_t op_cursor_signed_varint(struct op_cursor *cur)
+{
+	size_t start = cur->pos;
+	uint64_t value = op_cursor_varint(cur);
+	size_t bits = 7 * (cur->pos - start);
+
+	if (bits && bits < 64 && value >> (bits - 1))
+		value |= UINT64_MAX << bits;
+	return (int64_t)value;
 }
 
 /* A NUL-terminated string, borrowed from the bytes; "" on overrun. */

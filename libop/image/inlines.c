@@ -1,0 +1,213 @@
+#include "libop/image/inlines.h"
+
+#include <dwarf.h>
+
+/* Far beyond any compiler's output, and well within the stack. */
+#define DEEPEST_NESTING 1024
+
+struct unit {
+	Dwarf_Die die;
+	GArray *functions; /* of struct op_die_span */
+	bool complete;	   /* it also has those that lie inside types and other functions */
+};
+
+/* A copy of an inlined function. */
+struct copy {
+	uint64_t spans_end; /* the number of spans that it and those before it have */
+	Dwarf_Die die;
+	int outer; /* the index of the copy that it lies in, or -1 */
+};
+
+/* The copies in one function, each before those that lie in it. */
+struct function {
+	GArray *copies; /* of struct copy */
+	GArray *spans;	/* of struct op_die_span, in the order of the copies */
+};
+
+struct op_inlines {
+	op_dwarf *dwarf;
+	GHashTable *units, *functions; /* by where their entry is in memory */
+};
+
+static void free_unit(void *data)
+{
+	struct unit *unit = data;
+
+	g_array_unref(unit->functions);
+	g_free(unit);
+}
+
+static void free_function(void *data)
+{
+	struct function *function = data;
+
+	g_array_unref(function->copies);
+	g_array_unref(function->spans);
+	g_free(function);
+}
+
+op_inlines *op_inlines_new(op_dwarf *dwarf)
+{
+	op_inlines *inlines = g_new(op_inlines, 1);
+
+	inlines->dwarf = dwarf;
+	inlines->units = g_hash_table_new_full(NULL, NULL, NULL, free_unit);
+	inlines->functions = g_hash_table_new_full(NULL, NULL, NULL, free_function);
+	return inlines;
+}
+
+void op_inlines_free(op_inlines *inlines)
+{
+	g_hash_table_unref(inlines->units);
+	g_hash_table_unref(inlines->functions);
+	g_free(inlines);
+}
+
+#define FOR_EACH_CHILD(child, parent, depth)                                          \
+	for (int end = (depth) > DEEPEST_NESTING || dwarf_child(parent, child); !end; \
+	     end = dwarf_siblingof(child, child))
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static void list_functions(op_inlines *inlines, struct unit *unit, Dwarf_Die *parent, int depth)
+{
+	Dwarf_Die die;
+
+	FOR_EACH_CHILD(&die, parent, depth)
+	{
+		int tag = dwarf_tag(&die);
+
+		if (tag == DW_TAG_subprogram)
+			op_dwarf_add_spans(inlines->dwarf, &die, unit->functions);
+		if (unit->complete || tag == DW_TAG_namespace)
+			list_functions(inlines, unit, &die, depth + 1);
+	}
+}
+
+static void index_unit(op_inlines *inlines, struct unit *unit)
+{
+	g_array_set_size(unit->functions, 0);
+	list_functions(inlines, unit, &unit->die, 0);
+	op_spans_sort(unit->functions);
+}
+
+static struct op_die_span *find_function(op_inlines *inlines, Dwarf_Die *die, uint64_t address)
+{
+	struct unit *unit = g_hash_table_lookup(inlines->units, die->addr);
+
+	if (!unit) {
+		unit = g_new0(struct unit, 1);
+		unit->die = *die;
+		unit->functions = g_array_new(false, false, sizeof(struct op_die_span));
+		g_hash_table_insert(inlines->units, die->addr, unit);
+		index_unit(inlines, unit);
+	}
+	/* Most functions lie at the top, and most entries do not. */
+	if (!unit->complete && !op_spans_find(unit->functions, address)) {
+		unit->complete = true;
+		index_unit(inlines, unit);
+	}
+	return op_spans_find(unit->functions, address);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static void list_copies(op_inlines *inlines, struct function *function, Dwarf_Die *parent,
+			int outer, int depth)
+{
+	Dwarf_Die die;
+
+	FOR_EACH_CHILD(&die, parent, depth)
+	{
+		int tag = dwarf_tag(&die), inner = outer;
+
+		if (tag == DW_TAG_inlined_subroutine) {
+			struct copy copy = { .die = die, .outer = outer };
+
+			op_dwarf_add_spans(inlines->dwarf, &die, function->spans);
+			copy.spans_end = function->spans->len;
+			inner = (int)g_array_append_val(function->copies, copy)->len - 1;
+		}
+		if (tag != DW_TAG_subprogram)
+			list_copies(inlines, function, &die, inner, depth + 1);
+	}
+}
+
+static const struct function *read_function(op_inlines *inlines, Dwarf_Die *die)
+{
+	struct function *function = g_hash_table_lookup(inlines->functions, die->addr);
+
+	if (function)
+		return function;
+	function = g_new(struct function, 1);
+	function->copies = g_array_new(false, false, sizeof(struct copy));
+	function->spans = g_array_new(false, false, sizeof(struct op_die_span));
+	g_hash_table_insert(inlines->functions, die->addr, function);
+	list_copies(inlines, function, die, -1, 0);
+	return function;
+}
+
+static int innermost_copy(const struct function *function, uint64_t address)
+{
+	const struct op_die_span *spans = (struct op_die_span *)function->spans->data;
+	unsigned after = function->spans->len;
+
+	while (after &&
+	       (address < spans[after - 1].span.start || address >= spans[after - 1].span.end))
+		after--;
+	if (!after)
+		return -1;
+	return (int)op_count_up_to(function->copies->data, function->copies->len,
+				   sizeof(struct copy), after - 1);
+}
+
+/* The first of the attributes in @names, which ends with 0, that @die or its origin has. */
+static const char *first_string(Dwarf_Die *die, const unsigned *names)
+{
+	Dwarf_Attribute attribute;
+	const char *text = NULL;
+
+	while (*names && !text)
+		text = dwarf_formstring(dwarf_attr_integrate(die, *names++, &attribute));
+	return text;
+}
+
+static uint64_t number_or(Dwarf_Die *die, unsigned name, Dwarf_Word otherwise)
+{
+	Dwarf_Attribute attribute;
+
+	dwarf_formudata(dwarf_attr(die, name, &attribute), &otherwise);
+	return otherwise;
+}
+
+static void add_scopes(const struct function *function, uint64_t address, GArray *scopes)
+{
+	static const unsigned names[] = { DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name,
+					  0 };
+	struct copy *copies = (struct copy *)function->copies->data;
+
+	for (int i = innermost_copy(function, address); i >= 0; i = copies[i].outer) {
+		struct op_inline_scope scope = {
+			first_string(&copies[i].die, names),
+			number_or(&copies[i].die, DW_AT_call_file, UINT64_MAX),
+			number_or(&copies[i].die, DW_AT_call_line, 0),
+		};
+
+		g_array_append_val(scopes, scope);
+	}
+}
+
+const char *op_inlines_find(op_inlines *inlines, uint64_t address, GArray *scopes)
+{
+	static const unsigned dwo_names[] = { DW_AT_dwo_name, DW_AT_GNU_dwo_name, 0 };
+	Dwarf_Die *unit = op_dwarf_find_unit(inlines->dwarf, address), split;
+	struct op_die_span *function;
+	uint8_t type;
+
+	if (!unit || dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL))
+		return NULL;
+	if (type == DW_UT_skeleton && !split.addr)
+		return first_string(unit, dwo_names);
+	function = find_function(inlines, type == DW_UT_skeleton ? &split : unit, address);
+	if (function)
+		add_scopes(read_function(inlines, &function->die), address, scopes);
+	return NULL;
+}

@@ -1,0 +1,23 @@
+/* Which functions were inlined at an address, from the entries of .debug_info. */
+#pragma once
+
+#include "libop/image/dwarf_file.h"
+
+/* One copy of a function inside another. */
+struct op_inline_scope {
+	const char *name;   /* its linkage name if it has one; NULL if it has none at all */
+	uint64_t call_file; /* in the unit's line table */
+	uint32_t call_line;
+};
+
+typedef struct op_inlines op_inlines;
+
+/* @dwarf must outlive the result. */
+op_inlines *op_inlines_new(op_dwarf *dwarf);
+void op_inlines_free(op_inlines *inlines);
+
+/*
+ * Adds to @scopes a struct op_inline_scope for each that holds @address, the innermost first.
+ * Returns NULL, or the name of a .dwo file that it needs and cannot read.
+ */
+const char *op_inlines_find(op_inlines *inlines, uint64_t address, GArray *scopes);
