@@ -21,6 +21,7 @@ OP_REQUIRE([GLIB], [glib-2.0 >= 2.68], [libglib2.0-dev])
 OP_REQUIRE([POPT], [popt], [libpopt-dev])
 OP_REQUIRE([DW], [libdw libelf], [libdw-dev])
 OP_REQUIRE([DEFLATE], [libdeflate], [libdeflate-dev])
+OP_REQUIRE([JSON], [json-c], [libjson-c-dev])
 OP_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
 OP_BINUTILS
 OP_REPORT_MISSING

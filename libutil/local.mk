@@ -10,6 +10,8 @@ libutil_libutil_a_SOURCES = \
 	libutil/file.h \
 	libutil/identity.c \
 	libutil/identity.h \
+	libutil/json.c \
+	libutil/json.h \
 	libutil/places.c \
 	libutil/places.h \
 	libutil/sort.c \
