@@ -1,6 +1,7 @@
 #include "pe_profiling/operf_options.h"
 
 #include "libutil/text.h"
+#include "pe_profiling/dir_pattern.h"
 #include "pe_profiling/target.h"
 
 const struct op_program operf_program = {
@@ -45,9 +46,16 @@ static bool choose_target(operf_options *options, const char *pid, bool system_w
 	return !*options->command || op_command_check(*options->command, error);
 }
 
+static bool expand_session_dir(operf_options *options, const char *pattern, GError **error)
+{
+	if (pattern)
+		options->session_dir = op_expand_dir_pattern(pattern, error);
+	return !pattern || options->session_dir;
+}
+
 bool operf_options_parse(operf_options *options, int argc, const char **argv, GError **error)
 {
-	g_autofree char *pid = NULL;
+	g_autofree char *pid = NULL, *session_dir = NULL;
 	g_autofree char *verbose = NULL;
 	int system_wide = 0;
 	const struct poptOption table[] = {
@@ -62,8 +70,10 @@ bool operf_options_parse(operf_options *options, int argc, const char **argv, GE
 		  "report each thread apart", NULL },
 		{ "separate-cpu", 'c', POPT_ARG_NONE, &options->separate_cpu, 0,
 		  "report each CPU apart", NULL },
-		{ "session-dir", 'd', POPT_ARG_STRING, &options->session_dir, 0,
-		  "store the session here (default: ./oprofile_data)", "DIR" },
+		{ "session-dir", 'd', POPT_ARG_STRING, &session_dir, 0,
+		  "store the session here, not in ./oprofile_data; %h is the host, %p the pid, %r "
+		  "the MPI rank",
+		  "DIR" },
 		{ "append", 'a', POPT_ARG_NONE, &options->append, 0, "add to the current session",
 		  NULL },
 		{ "vmlinux", 'k', POPT_ARG_STRING, &options->vmlinux, 0,
@@ -81,7 +91,8 @@ bool operf_options_parse(operf_options *options, int argc, const char **argv, GE
 
 	options->command = op_cli_parse(&operf_program, argc, argv, table, error);
 	return options->command && parse_verbosity(verbose, &options->verbosity, error) &&
-	       choose_target(options, pid, system_wide, error);
+	       choose_target(options, pid, system_wide, error) &&
+	       expand_session_dir(options, session_dir, error);
 }
 
 void operf_options_clear(operf_options *options)

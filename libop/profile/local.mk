@@ -6,12 +6,16 @@ libop_libop_a_SOURCES += \
 	libop/profile/calls.c \
 	libop/profile/calls.h \
 	libop/profile/classes.c \
+	libop/profile/comparison.c \
+	libop/profile/comparison.h \
 	libop/profile/functions.c \
 	libop/profile/image_rows.c \
 	libop/profile/image_rows.h \
 	libop/profile/private.h \
 	libop/profile/profile.c \
 	libop/profile/profile.h \
+	libop/profile/same_builds.c \
+	libop/profile/same_builds.h \
 	libop/profile/select.c \
 	libop/profile/sessions.c \
 	libop/profile/sessions.h \
@@ -20,6 +24,8 @@ libop_libop_a_SOURCES += \
 	libop/profile/source_files.h \
 	libop/profile/spec.c \
 	libop/profile/spec.h \
+	libop/profile/spread.c \
+	libop/profile/spread.h \
 	libop/profile/symbol_rows.c \
 	libop/profile/symbol_rows.h \
 	libop/profile/tally.c \

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 
+#include "libop/profile/same_builds.h"
 #include "libop/session/load.h"
 #include "libop/session/statistics.h"
 #include "libop/session/store.h"
@@ -25,22 +26,37 @@ char *op_find_session_dir(const op_spec *spec, const char *session_dir)
 	return g_canonicalize_filename(session_dir ? session_dir : OP_DEFAULT_SESSION_DIR, NULL);
 }
 
-GStrv op_list_sessions(const op_spec *spec, const char *session_dir)
+static void list_under(const op_spec *spec, const char *session_dir, GHashTable *seen,
+		       GPtrArray *paths)
 {
 	const GArray *named = spec->items[OP_SPEC_SESSION];
-	g_autofree char *samples = g_build_filename(session_dir, "samples", NULL);
-	GPtrArray *paths = g_ptr_array_new();
+	g_autofree char *top = g_canonicalize_filename(session_dir, NULL);
+	g_autofree char *samples = g_build_filename(top, "samples", NULL);
 
 	for (unsigned i = 0; i < (named ? named->len : 1); i++) {
 		const char *name = named ? op_spec_item(spec, OP_SPEC_SESSION, i)->text : "current";
 		g_autofree char *path =
 			g_canonicalize_filename(name, *name == '.' ? NULL : samples);
 
-		if ((!spec->items[OP_SPEC_NOT_SESSION] ||
-		     !op_spec_allows_word(spec, OP_SPEC_NOT_SESSION, name)) &&
-		    !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL))
-			g_ptr_array_add(paths, g_steal_pointer(&path));
+		if ((spec->items[OP_SPEC_NOT_SESSION] &&
+		     op_spec_allows_word(spec, OP_SPEC_NOT_SESSION, name)) ||
+		    g_hash_table_contains(seen, path))
+			continue;
+		g_hash_table_add(seen, path);
+		g_ptr_array_add(paths, g_steal_pointer(&path));
 	}
+}
+
+GStrv op_list_sessions(const op_spec *spec, const char *session_dir)
+{
+	const GArray *directories = spec->items[OP_SPEC_DIRECTORY];
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+	GPtrArray *paths = g_ptr_array_new();
+
+	if (!directories)
+		list_under(spec, session_dir, seen, paths);
+	for (unsigned i = 0; directories && i < directories->len; i++)
+		list_under(spec, op_spec_item(spec, OP_SPEC_DIRECTORY, i)->text, seen, paths);
 	g_ptr_array_add(paths, NULL);
 	return (GStrv)g_ptr_array_free(paths, false);
 }
@@ -99,16 +115,20 @@ static op_session *load_one(const char *path, GPtrArray *warnings, GError **erro
 op_session *op_load_sessions(char *const *paths, GPtrArray *warnings, GError **error)
 {
 	g_autoptr(op_session) sum = NULL;
+	g_autoptr(op_same_builds) builds = NULL;
 
 	for (char *const *path = paths; *path; path++) {
 		g_autoptr(op_session) session = load_one(*path, warnings, error);
 
 		if (!session)
 			return NULL;
-		if (sum)
+		if (sum) {
+			op_same_builds_rename(builds, session);
 			op_session_merge(sum, session);
-		else
+		} else {
 			sum = g_steal_pointer(&session);
+			builds = op_same_builds_new(sum);
+		}
 	}
 	return sum ? g_steal_pointer(&sum) : op_session_new();
 }

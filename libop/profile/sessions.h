@@ -8,8 +8,9 @@
  */
 char *op_find_session_dir(const op_spec *spec, const char *session_dir);
 
-/* The paths of the sessions that @spec names under @session_dir. */
+/* The paths of the sessions that @spec names, under its own directories or else @session_dir. */
 GStrv op_list_sessions(const op_spec *spec, const char *session_dir);
 
-/* Reads and adds up @paths.  Losses, damage and unfinished runs add lines to @warnings. */
+/* Reads @paths and adds them up by build id.  Losses, damage and unfinished runs add lines to
+ * @warnings. */
 op_session *op_load_sessions(char *const *paths, GPtrArray *warnings, GError **error);

@@ -24,7 +24,7 @@ static const char *const tag_names[] = {
 
 const char *op_spec_tag_name(enum op_spec_tag tag)
 {
-	return tag == OP_SPEC_NAME ? "" : tag_names[tag];
+	return tag >= OP_SPEC_NAME ? "" : tag_names[tag];
 }
 
 static void clear_item(void *data)
@@ -62,6 +62,13 @@ static bool add_item(op_spec *spec, enum op_spec_tag tag, const char *text, GErr
 	return true;
 }
 
+static bool holds_sessions(const char *word)
+{
+	g_autofree char *samples = g_build_filename(word, "samples", NULL);
+
+	return *word && g_file_test(samples, G_FILE_TEST_IS_DIR);
+}
+
 static bool add_word(op_spec *spec, const char *word, GError **error)
 {
 	const char *colon = strchrnul(word, ':');
@@ -70,7 +77,8 @@ static bool add_word(op_spec *spec, const char *word, GError **error)
 	g_auto(GStrv) values = NULL;
 
 	if (tag < 0)
-		return add_item(spec, OP_SPEC_NAME, word, error);
+		return add_item(spec, holds_sessions(word) ? OP_SPEC_DIRECTORY : OP_SPEC_NAME, word,
+				error);
 	g_clear_pointer(&spec->items[tag], g_array_unref);
 	values = op_split_list(colon + 1);
 	if (!*values)

@@ -18,7 +18,8 @@ enum op_spec_tag {
 	OP_SPEC_SESSION,
 	OP_SPEC_NOT_SESSION,
 	OP_SPEC_ARCHIVE,
-	OP_SPEC_NAME, /* words without a tag */
+	OP_SPEC_NAME,	   /* words without a tag */
+	OP_SPEC_DIRECTORY, /* those of them that are session directories */
 	OP_SPEC_TAGS,
 };
 
@@ -37,7 +38,7 @@ op_spec *op_spec_parse(char *const *words, GError **error);
 void op_spec_free(op_spec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_spec, op_spec_free)
 
-/* As it is typed, without the colon; "" for OP_SPEC_NAME. */
+/* As it is typed, without the colon; "" for words without one. */
 const char *op_spec_tag_name(enum op_spec_tag tag);
 
 static inline struct op_spec_item *op_spec_item(const op_spec *spec, enum op_spec_tag tag,

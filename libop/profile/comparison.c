@@ -1,0 +1,201 @@
+#include "libop/profile/comparison.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "libutil/error.h"
+#include "libutil/sort.h"
+#include "libutil/text.h"
+
+/* How often two runs of the same code may have anything at all marked, however many functions. */
+#define FALSE_ALARM_RATE 0.001
+
+/* The copies that an optimiser makes of a function come and go from build to build. */
+static size_t length_before_clone(const char *name)
+{
+	static const char *const marks[] = { " [clone ", ".isra.",     ".constprop.", ".part.",
+					     ".cold",	 ".lto_priv.", ".llvm." };
+	size_t length = strlen(name);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
+		const char *mark = g_strstr_len(name, (gssize)length, marks[i]);
+
+		if (mark && (*marks[i] == ' ' || !strpbrk(mark, "( ")))
+			length = mark - name;
+	}
+	return length;
+}
+
+/* The path of an anonymous region is its label, without the addresses that differ in every run. */
+static const char *short_image_name(const op_profile *profile, uint32_t image)
+{
+	return op_base_name(op_profile_image(profile, image)->path);
+}
+
+static const char *only_app(const op_profile *profile)
+{
+	const char *app = op_profile_class(profile, 0)->app;
+
+	for (unsigned i = 1; i < profile->classes->len; i++)
+		if (op_profile_class(profile, i)->app != app)
+			return NULL;
+	return app;
+}
+
+static uint32_t find_change(op_comparison *comparison, enum op_side side, uint32_t id)
+{
+	op_profile *profile = comparison->profiles[side];
+	const struct op_function *function = op_profile_function(profile, id);
+	const char *image = short_image_name(profile, function->image);
+	const char *name = op_function_name(profile, id);
+	const char *successor = only_app(comparison->profiles[OP_AFTER]);
+	g_autofree char *plain = g_strndup(name, length_before_clone(name));
+	struct op_change key = { 0 };
+
+	/* One program against one is the same program, even if it is called app.old. */
+	if (successor && op_profile_image(profile, function->image)->name == only_app(profile))
+		image = op_base_name(successor);
+	key.image = g_string_chunk_insert_const(comparison->strings, image);
+	key.name = g_string_chunk_insert_const(comparison->strings,
+					       function->is_symbol ? plain : image);
+	return op_table_intern(&comparison->changes, &key);
+}
+
+static void add_weight(struct op_weight *weight, const struct op_selected *selected)
+{
+	weight->samples += selected->samples;
+	weight->period += selected->period;
+}
+
+static void add_side(op_comparison *comparison, enum op_side side)
+{
+	const op_profile *profile = comparison->profiles[side];
+	uint32_t *change_of = comparison->change_of[side] =
+		g_new(uint32_t, profile->functions->len);
+
+	for (uint32_t id = 0; id < profile->functions->len; id++)
+		change_of[id] = find_change(comparison, side, id);
+	for (unsigned i = 0; i < profile->selected->len; i++) {
+		const struct op_selected *selected = op_profile_selected(profile, i);
+		uint32_t change = change_of[profile->function_of[selected->site]];
+
+		add_weight(&comparison->changes.rows[change].sides[side], selected);
+		add_weight(&comparison->total.sides[side], selected);
+	}
+}
+
+/* Periods may differ, since cost takes them into account. */
+static bool check_events(const op_profile *profile, const struct op_class *model, GError **error)
+{
+	for (unsigned i = 0; i < profile->classes->len; i++) {
+		const struct op_class *class = op_profile_class(profile, i);
+
+		if (strcmp(class->event_name, model->event_name) != 0 ||
+		    class->mask_key != model->mask_key)
+			return op_fail(
+				error, OP_ERROR_INVALID,
+				"--diff compares one event, and here are %s (unit mask %u) and %s "
+				"(%u).\nChoose one that both sessions have with event:NAME.",
+				model->event_name, model->unit_mask, class->event_name,
+				class->unit_mask);
+	}
+	return true;
+}
+
+op_comparison *op_comparison_new(op_profile *before, op_profile *after, GError **error)
+{
+	op_comparison *comparison;
+
+	if (!check_events(before, op_profile_class(after, 0), error) ||
+	    !check_events(after, op_profile_class(after, 0), error))
+		return NULL;
+	comparison = g_new0(op_comparison, 1);
+	comparison->profiles[OP_BEFORE] = before;
+	comparison->profiles[OP_AFTER] = after;
+	comparison->strings = g_string_chunk_new(BUFSIZ);
+	op_table_init(&comparison->changes, struct op_change, sides);
+	add_side(comparison, OP_BEFORE);
+	add_side(comparison, OP_AFTER);
+	/* A normal variable is beyond z with a chance below exp(-z^2 / 2); each row is one try. */
+	comparison->sigmas = sqrt(2 * log((comparison->changes.len + 1) / FALSE_ALARM_RATE));
+	for (uint32_t i = 0; i < comparison->changes.len; i++)
+		comparison->changes.rows[i].beyond_noise = op_comparison_is_beyond_noise(
+			comparison, comparison->changes.rows[i].sides);
+	comparison->total.beyond_noise =
+		op_comparison_is_beyond_noise(comparison, comparison->total.sides);
+	return comparison;
+}
+
+void op_comparison_free(op_comparison *comparison)
+{
+	op_table_clear(&comparison->changes.base);
+	g_free(comparison->change_of[OP_BEFORE]);
+	g_free(comparison->change_of[OP_AFTER]);
+	g_string_chunk_free(comparison->strings);
+	g_free(comparison);
+}
+
+static double mean_period(const struct op_weight *weight)
+{
+	return weight->samples ? (double)weight->period / (double)weight->samples : 0;
+}
+
+/*
+ * If nothing changed, both sides sampled one true cost, each as a Poisson count: the variance of
+ * an estimate is then that cost times its period.
+ */
+bool op_comparison_is_beyond_noise(const op_comparison *comparison,
+				   const struct op_weight sides[OP_SIDES])
+{
+	double before = mean_period(&comparison->total.sides[OP_BEFORE]);
+	double after = mean_period(&comparison->total.sides[OP_AFTER]);
+	double change = (double)sides[OP_AFTER].period - (double)sides[OP_BEFORE].period;
+	double cost = ((double)sides[OP_AFTER].period + (double)sides[OP_BEFORE].period) / 2;
+
+	/* With very different periods the mean understates it, where the coarse side saw nothing.
+	 */
+	if (before != after)
+		cost = MAX(cost, (double)sides[before < after ? OP_BEFORE : OP_AFTER].period);
+	return fabs(change) > comparison->sigmas * sqrt(cost * (before + after));
+}
+
+double op_change_amount(const struct op_change *change)
+{
+	return (double)change->sides[OP_AFTER].period - (double)change->sides[OP_BEFORE].period;
+}
+
+double op_change_percent(const struct op_change *change)
+{
+	double amount = op_change_amount(change);
+
+	if (change->sides[OP_BEFORE].period)
+		return 100 * amount / (double)change->sides[OP_BEFORE].period;
+	return amount > 0 ? INFINITY : 0;
+}
+
+static int compare_changes(const void *first, const void *second)
+{
+	const struct op_change *a = *(void *const *)first, *b = *(void *const *)second;
+	int order = OP_COMPARE(fabs(op_change_amount(b)), fabs(op_change_amount(a)));
+
+	return order ? order : strcmp(a->name, b->name);
+}
+
+GPtrArray *op_comparison_list(const op_comparison *comparison, double threshold)
+{
+	GPtrArray *list = g_ptr_array_new();
+
+	for (uint32_t i = 0; i < comparison->changes.len; i++) {
+		struct op_change *change = &comparison->changes.rows[i];
+		bool wanted = false;
+
+		for (int side = 0; side < OP_SIDES; side++)
+			wanted |= change->sides[side].samples &&
+				  100 * (double)change->sides[side].period >=
+					  threshold * (double)comparison->total.sides[side].period;
+		if (wanted)
+			g_ptr_array_add(list, change);
+	}
+	g_ptr_array_sort(list, compare_changes);
+	return list;
+}

@@ -1,0 +1,48 @@
+/*
+ * What each function cost before and after a change.  Cost is absolute, the sum of the samples'
+ * periods, so that a program that got faster all over shows it.
+ */
+#pragma once
+
+#include "libop/profile/call_tree.h"
+
+enum op_side {
+	OP_BEFORE,
+	OP_AFTER,
+	OP_SIDES
+};
+
+struct op_change {
+	const char *name, *image; /* NULL in the total; the image is a base name */
+	/* The key ends here. */
+	struct op_weight sides[OP_SIDES];
+	bool beyond_noise;
+};
+
+typedef struct op_comparison {
+	op_profile *profiles[OP_SIDES];
+	struct op_change total;
+	OP_TABLE(struct op_change) changes; /* of self cost; callers are there too */
+	uint32_t *change_of[OP_SIDES];	    /* for each function of each profile */
+	double sigmas;			    /* how far out a change must be not to be noise */
+	GStringChunk *strings;
+} op_comparison;
+
+/*
+ * Pairs functions by name and the base name of their image, so the builds may differ.  Both
+ * profiles must have functions and outlive the result.  Fails unless all is of one event.
+ */
+op_comparison *op_comparison_new(op_profile *before, op_profile *after, GError **error);
+void op_comparison_free(op_comparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_comparison, op_comparison_free)
+
+/* Whether two costs differ by more than the luck of sampling explains. */
+bool op_comparison_is_beyond_noise(const op_comparison *comparison,
+				   const struct op_weight sides[OP_SIDES]);
+
+/* After less before, in the unit of the event, and that in percent: infinite for what is new. */
+double op_change_amount(const struct op_change *change);
+double op_change_percent(const struct op_change *change);
+
+/* The changes with at least @threshold percent of either side's cost, the largest first. */
+GPtrArray *op_comparison_list(const op_comparison *comparison, double threshold);
