@@ -2,6 +2,11 @@
 AC_DEFUN([OP_BINUTILS], [
 	AC_CHECK_LIB([bfd], [bfd_fdopenr], [AC_SUBST([BFD_LIBS], [-lbfd])],
 		[OP_MISSING([binutils-dev])])
+	AC_CHECK_LIB([opcodes], [disassemble_free_target], [BFD_LIBS="-lopcodes $BFD_LIBS"],
+		[test -z "$BFD_LIBS" || OP_MISSING([binutils-dev])], [$BFD_LIBS])
+	AC_CHECK_TYPE([fprintf_styled_ftype],
+		[AC_DEFINE([HAVE_STYLED_DISASSEMBLY], [1], [Whether libopcodes prints with styles.])],
+		[], [[#include <dis-asm.h>]])
 	AC_CHECK_LIB([iberty], [cplus_demangle], [AC_SUBST([IBERTY_LIBS], [-liberty])],
 		[OP_MISSING([libiberty-dev])])
 	AC_CHECK_HEADERS([libiberty/demangle.h])

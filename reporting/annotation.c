@@ -24,6 +24,17 @@ void op_write_margin(FILE *out, const op_profile *profile, const uint64_t *count
 	fprintf(out, "%*s :", (counts ? 0 : classes * CELL_WIDTH) + 2 * (classes - 1), "");
 }
 
+void op_write_remark(FILE *out, const op_profile *profile, const char *format, ...)
+{
+	va_list arguments;
+
+	op_write_margin(out, profile, NULL);
+	va_start(arguments, format);
+	vfprintf(out, format, arguments);
+	va_end(arguments);
+	fputc('\n', out);
+}
+
 void op_write_symbol_totals(FILE *out, const op_profile *profile,
 			    const struct op_symbol_row *const *symbols, unsigned count)
 {
@@ -58,11 +69,15 @@ void op_write_information(FILE *out, op_profile *profile, const char *const *arg
 	fputs(" */\n", out);
 }
 
-void op_write_file_total(FILE *out, const op_profile *profile, const struct op_source_file *file)
+void op_write_file_total(FILE *out, const op_profile *profile, const struct op_source_file *file,
+			 const char *change)
 {
 	const struct op_line_row *first = (const struct op_line_row *)file->lines->data;
 
-	fprintf(out, "/* \n * Total samples for file : \"%s\"\n * \n * ", file->path);
+	fprintf(out, "/* \n * Total samples for file : \"%s\"\n", file->path);
+	if (change)
+		fprintf(out, " * %s\n", change);
+	fputs(" * \n * ", out);
 	op_write_cells(out, profile, file->counts);
 	fputs("\n */\n\n", out);
 	if (!first->line) {
@@ -79,9 +94,8 @@ struct progress {
 };
 
 static void write_line(FILE *out, const op_profile *profile, struct progress *at, uint64_t number,
-		       const char *text, size_t length)
+		       const struct op_text_line *line)
 {
-	bool carriage_return = length && text[length - 1] == '\r';
 	unsigned beginning = 0;
 
 	while (at->row < at->rows_end && at->row->line < number)
@@ -93,30 +107,40 @@ static void write_line(FILE *out, const op_profile *profile, struct progress *at
 		beginning++;
 	op_write_margin(out, profile,
 			at->row < at->rows_end && at->row->line == number ? at->row->counts : NULL);
-	fwrite(text, 1, length - carriage_return, out);
+	fwrite(line->text, 1, line->length, out);
 	if (beginning)
 		op_write_symbol_totals(out, profile, at->symbol, beginning);
-	fputs(carriage_return ? "\r\n" : "\n", out);
+	fputs(line->crlf ? "\r\n" : "\n", out);
+}
+
+static void write_lines_past_end(FILE *out, const op_profile *profile, struct progress *at,
+				 uint64_t last)
+{
+	for (const struct op_line_row *row = at->row; row < at->rows_end; row++) {
+		g_autofree char *text = NULL;
+
+		if (row->line <= last)
+			continue;
+		text = g_strdup_printf("<line %" PRIu64 ", past the end of the file>", row->line);
+		write_line(out, profile, at, row->line,
+			   &(struct op_text_line){ text, strlen(text), false });
+	}
 }
 
 void op_write_annotated_source(FILE *out, const op_profile *profile,
-			       const struct op_source_file *file, const GString *text)
+			       const struct op_source_file *file, const op_source_text *source)
 {
 	const struct op_line_row *rows = (const struct op_line_row *)file->lines->data;
 	const struct op_symbol_row *const *symbols = (const void *)file->symbols->pdata;
 	struct progress at = { rows, rows + file->lines->len, symbols,
 			       symbols + file->symbols->len };
-	uint64_t number = 1;
 
-	for (unsigned i = 0; !text && i < file->symbols->len; i++) {
+	for (unsigned i = 0; !source->bytes && i < file->symbols->len; i++) {
 		op_write_symbol_totals(out, profile, &symbols[i], 1);
 		fputc('\n', out);
 	}
-	for (size_t start = 0; text && start < text->len; number++) {
-		const char *line = text->str + start, *end = memchr(line, '\n', text->len - start);
-		size_t length = end ? (size_t)(end - line) : text->len - start;
-
-		write_line(out, profile, &at, number, line, length);
-		start += length + 1;
-	}
+	for (uint64_t number = 1; number <= source->lines->len; number++)
+		write_line(out, profile, &at, number, op_source_text_line(source, number));
+	if (source->bytes)
+		write_lines_past_end(out, profile, &at, source->lines->len);
 }

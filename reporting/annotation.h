@@ -4,12 +4,17 @@
 #include <stdio.h>
 
 #include "libop/profile/source_files.h"
+#include "reporting/source_text.h"
 
 /* Samples and share for each class. */
 void op_write_cells(FILE *out, const op_profile *profile, const uint64_t *counts);
 
 /* The cells, or as much space for NULL, and the colon. */
 void op_write_margin(FILE *out, const op_profile *profile, const uint64_t *counts);
+
+/* A whole line that has no samples. */
+void op_write_remark(FILE *out, const op_profile *profile, const char *format, ...)
+	G_GNUC_PRINTF(3, 4);
 
 /* The comment on the line where the @count @symbols begin. */
 void op_write_symbol_totals(FILE *out, const op_profile *profile,
@@ -19,9 +24,11 @@ void op_write_symbol_totals(FILE *out, const op_profile *profile,
 void op_write_information(FILE *out, op_profile *profile, const char *const *argv,
 			  const char *const *description);
 
-/* The comment with the total of @file. */
-void op_write_file_total(FILE *out, const op_profile *profile, const struct op_source_file *file);
+/* The comment with the total of @file, and the sentence on its @change unless that is NULL. */
+void op_write_file_total(FILE *out, const op_profile *profile, const struct op_source_file *file,
+			 const char *change);
 
-/* @text with its margin.  With no @text, the comments on its symbols stand in for it. */
+/* @source with its margin.  If it could not be read, the comments on its symbols stand in for it.
+ */
 void op_write_annotated_source(FILE *out, const op_profile *profile,
-			       const struct op_source_file *file, const GString *text);
+			       const struct op_source_file *file, const op_source_text *source);

@@ -10,10 +10,14 @@ reporting_libreport_a_SOURCES = \
 	reporting/formats.h \
 	reporting/image_summary.c \
 	reporting/listing.h \
+	reporting/objdump_params.c \
+	reporting/objdump_params.h \
 	reporting/request.c \
 	reporting/request.h \
 	reporting/source_search.c \
 	reporting/source_search.h \
+	reporting/source_text.c \
+	reporting/source_text.h \
 	reporting/symbol_listing.c \
 	reporting/text.c \
 	reporting/text.h
@@ -28,7 +32,13 @@ bin_opreport_SOURCES = \
 bin_PROGRAMS += bin/opannotate
 bin_opannotate_LDADD = reporting/libreport.a $(OP_ARCHIVES)
 bin_opannotate_SOURCES = \
+	reporting/assembly_listing.c \
+	reporting/assembly_listing.h \
+	reporting/assembly_source.c \
+	reporting/assembly_source.h \
 	reporting/opannotate.c \
+	reporting/opannotate_assembly.c \
+	reporting/opannotate_assembly.h \
 	reporting/opannotate_options.c \
 	reporting/opannotate_options.h \
 	reporting/opannotate_source.c \

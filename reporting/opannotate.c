@@ -1,3 +1,4 @@
+#include "reporting/opannotate_assembly.h"
 #include "reporting/opannotate_source.h"
 
 static bool annotate(opannotate_options *options, GError **error)
@@ -6,7 +7,8 @@ static bool annotate(opannotate_options *options, GError **error)
 		op_request_load(&options->request, options->request.words, "session-dir", error);
 
 	return profile && op_profile_check_axes(profile, error) &&
-	       opannotate_source(options, profile, error);
+	       (options->assembly ? opannotate_assembly : opannotate_source)(options, profile,
+									     error);
 }
 
 int main(int argc, const char **argv)

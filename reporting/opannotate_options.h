@@ -1,14 +1,16 @@
 #pragma once
 
+#include "reporting/objdump_params.h"
 #include "reporting/request.h"
 #include "reporting/source_search.h"
 
 typedef struct opannotate_options {
 	op_request request;
 	const char **argv;
-	int source;
+	int source, assembly;
 	char *output_dir;
 	op_source_search search;
+	op_objdump_params objdump;
 } opannotate_options;
 
 /* False if there is nothing more to do; then @error is set unless help was printed. */

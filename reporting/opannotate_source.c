@@ -52,29 +52,41 @@ static FILE *create_output(const char *top, const char *location, GError **error
 	return fd < 0 ? NULL : fdopen(fd, "w");
 }
 
+/* A header may have gone into several binaries, and changed between their builds. */
+static char *find_change(op_profile *profile, const struct op_source_file *file,
+			 const op_source_text *source)
+{
+	char *change = NULL;
+
+	for (unsigned i = 0; !change && i < file->witnesses->len; i++) {
+		const struct op_site *site = file->witnesses->pdata[i];
+
+		change = op_source_text_change(source, profile, site->image, site->address);
+	}
+	return change;
+}
+
 static bool write_file(const opannotate_options *options, op_profile *profile,
 		       const struct op_source_file *file, GError **error)
 {
-	g_autofree char *location = op_source_locate(&options->search, file->path);
-	g_autoptr(GString) text = op_read_file(AT_FDCWD, location, NULL);
+	g_autoptr(op_source_text) source =
+		op_source_text_read(&options->search, file->path, profile->warnings);
+	g_autofree char *change = find_change(profile, file, source);
 	FILE *out;
 
-	if (!text)
-		g_ptr_array_add(
-			profile->warnings,
-			g_strdup_printf("opannotate (warning): unable to open for reading: %s",
-					location));
 	if (!options->output_dir) {
-		op_write_file_total(stdout, profile, file);
-		op_write_annotated_source(stdout, profile, file, text);
+		op_write_file_total(stdout, profile, file, change);
+		op_write_annotated_source(stdout, profile, file, source);
 		return true;
 	}
-	out = create_output(options->output_dir, location, error);
+	out = create_output(options->output_dir, source->location, error);
 	if (!out)
 		return false;
+	if (change)
+		g_ptr_array_add(profile->warnings, g_strdup(change));
 	/* The text comes first, so that its lines keep their numbers. */
-	op_write_annotated_source(out, profile, file, text);
-	op_write_file_total(out, profile, file);
+	op_write_annotated_source(out, profile, file, source);
+	op_write_file_total(out, profile, file, change);
 	write_information(out, options, profile);
 	return op_cli_close_output(out, options->output_dir, error);
 }

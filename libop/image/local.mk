@@ -1,7 +1,11 @@
 libop_libop_a_SOURCES += \
+	libop/image/bfd_object.c \
+	libop/image/bfd_object.h \
 	libop/image/debug_file.c \
 	libop/image/demangle.c \
 	libop/image/demangle.h \
+	libop/image/disassembler.c \
+	libop/image/disassembler.h \
 	libop/image/dwarf_file.c \
 	libop/image/dwarf_file.h \
 	libop/image/elf_file.c \

@@ -1,8 +1,5 @@
 /* libbfd knows the layout of every linker's PLT on every architecture. */
-#include <bfd.h>
-#include <fcntl.h>
-
-#include "libop/image/elf_file.h"
+#include "libop/image/bfd_object.h"
 
 /* An entry for an indirect function is called "*ABS*+0xRESOLVER@plt"; the resolver has the name. */
 static char *entry_name(const char *name, const op_symtab *functions)
@@ -19,9 +16,8 @@ static char *entry_name(const char *name, const op_symtab *functions)
 
 static void add_entries(bfd *object, const op_symtab *functions, op_symtab *table)
 {
-	long room = bfd_get_dynamic_symtab_upper_bound(object);
-	g_autofree asymbol **dynamic = room > 0 ? g_malloc(room) : NULL;
-	long dynamic_count = dynamic ? bfd_canonicalize_dynamic_symtab(object, dynamic) : 0;
+	long dynamic_count;
+	g_autofree asymbol **dynamic = op_bfd_dynamic_symbols(object, &dynamic_count);
 	asymbol *entries = NULL;
 	long count = bfd_get_synthetic_symtab(object, 0, NULL, dynamic_count, dynamic, &entries);
 
@@ -41,16 +37,10 @@ static void add_entries(bfd *object, const op_symtab *functions, op_symtab *tabl
 op_symtab *op_elf_read_plt(const op_elf_file *file, const op_symtab *functions)
 {
 	op_symtab *table = op_symtab_new(NULL, 0);
-	int fd = fcntl(file->fd, F_DUPFD_CLOEXEC, 0);
-	bfd *object;
+	g_autoptr(bfd) object = op_bfd_open(file);
 
-	bfd_init();
-	object = fd < 0 ? NULL : bfd_fdopenr(file->path, NULL, fd);
-	if (object) {
-		if (bfd_check_format(object, bfd_object))
-			add_entries(object, functions, table);
-		bfd_close(object);
-	}
+	if (object)
+		add_entries(object, functions, table);
 	op_symtab_finish(table);
 	return table;
 }

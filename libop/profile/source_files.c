@@ -10,6 +10,7 @@ static void free_file(void *data)
 
 	g_array_unref(file->lines);
 	g_ptr_array_unref(file->symbols);
+	g_ptr_array_unref(file->witnesses);
 	g_free(file);
 }
 
@@ -24,13 +25,22 @@ static struct op_source_file *file_for(op_source_files *files, GHashTable *by_pa
 	file->path = path;
 	file->lines = g_array_new(false, false, sizeof(struct op_line_row));
 	file->symbols = g_ptr_array_new();
+	file->witnesses = g_ptr_array_new();
 	g_hash_table_insert(by_path, (void *)path, file);
 	g_ptr_array_add(files->files, file);
 	return file;
 }
 
-static void add_detail(op_tally *tally, struct op_source_file *file, const struct op_detail *detail)
+static gboolean in_one_image(const void *a, const void *b)
 {
+	return ((const struct op_site *)a)->image == ((const struct op_site *)b)->image;
+}
+
+static void add_detail(op_tally *tally, struct op_source_file *file, const struct op_detail *detail,
+		       struct op_site *site)
+{
+	if (!g_ptr_array_find_with_equal_func(file->witnesses, site, in_one_image, NULL))
+		g_ptr_array_add(file->witnesses, site);
 	for (unsigned class = 0; class < tally->classes; class ++) {
 		struct op_line_row row = { .line = detail->line.line };
 		uint64_t samples = detail->counts[class];
@@ -92,7 +102,8 @@ op_source_files *op_source_files_new(op_profile *profile)
 
 			if (detail->line.file)
 				add_detail(&files->tally,
-					   file_for(files, by_path, detail->line.file), detail);
+					   file_for(files, by_path, detail->line.file), detail,
+					   &profile->session->sites.rows[detail->site]);
 		}
 	}
 	for (unsigned i = 0; i < files->symbols->rows->len; i++) {

@@ -14,6 +14,7 @@ struct op_source_file {
 	const uint64_t *counts; /* one for each class */
 	GArray *lines;		/* of struct op_line_row, by line */
 	GPtrArray *symbols;	/* the struct op_symbol_row that begin in it, by line and address */
+	GPtrArray *witnesses;	/* a struct op_site in it for each image that has any */
 	uint32_t tally_id;
 };
 

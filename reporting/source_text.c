@@ -1,0 +1,133 @@
+#include "reporting/source_text.h"
+
+#include <fcntl.h>
+
+#include "libutil/clock.h"
+#include "libutil/file.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+/* Files written this close together are taken for one copy or unpacking... */
+#define ONE_COPY (2 * OP_SECOND)
+/* ...and more time is allowed where the binary is known to have been copied. */
+#define ONE_KNOWN_COPY (60 * OP_SECOND)
+
+/* A line ends in LF, CR LF or CR; the last may end in nothing. */
+static void split_lines(const GString *bytes, GArray *lines)
+{
+	const char *at = bytes->str, *end = at + bytes->len;
+
+	if (g_str_has_prefix(at, BYTE_ORDER_MARK))
+		at += strlen(BYTE_ORDER_MARK);
+	while (at < end) {
+		struct op_text_line line = { .text = at };
+
+		while (at += strcspn(at, "\r\n"), at < end && !*at)
+			at++;
+		line.length = at - line.text;
+		line.crlf = at[0] == '\r' && at[1] == '\n';
+		g_array_append_val(lines, line);
+		at += 1 + line.crlf;
+	}
+}
+
+op_source_text *op_source_text_read(const op_source_search *search, const char *path,
+				    GPtrArray *warnings)
+{
+	op_source_text *source = g_new(op_source_text, 1);
+
+	source->path = g_strdup(path);
+	source->location = op_source_locate(search, path);
+	source->bytes = op_read_file(AT_FDCWD, source->location, NULL);
+	source->lines = g_array_new(false, false, sizeof(struct op_text_line));
+	if (source->bytes)
+		split_lines(source->bytes, source->lines);
+	else
+		g_ptr_array_add(
+			warnings,
+			g_strdup_printf("opannotate (warning): unable to open for reading: %s",
+					source->location));
+	return source;
+}
+
+void op_source_text_free(op_source_text *source)
+{
+	if (source->bytes)
+		g_string_free(source->bytes, true);
+	g_array_unref(source->lines);
+	g_free(source->location);
+	g_free(source->path);
+	g_free(source);
+}
+
+const struct op_text_line *op_source_text_line(const op_source_text *source, uint64_t number)
+{
+	return number - 1 < source->lines->len ?
+		       &g_array_index(source->lines, struct op_text_line, number - 1) :
+		       NULL;
+}
+
+/* The latest time at which a source can have been written and still be the one compiled. */
+static int64_t latest_innocent_time(const op_profile *profile, uint32_t image,
+				    const op_elf_file *binary)
+{
+	int64_t written = op_nanoseconds(binary->status.st_mtim), latest = written + ONE_COPY;
+	int64_t when_sampled = op_profile_image(profile, image)->file_mtime;
+
+	if (when_sampled && when_sampled != binary->identity.mtime)
+		return written + ONE_KNOWN_COPY;
+	/* A copy that made this binary was over by the time that it ran. */
+	for (uint32_t i = 0; i < profile->session->runs->len; i++) {
+		int64_t started = op_session_run(profile->session, i)->started;
+
+		if (started > written)
+			latest = MIN(latest, started);
+	}
+	return latest;
+}
+
+static bool written_after(const char *path, int64_t time)
+{
+	struct stat status;
+
+	return !stat(path, &status) && op_nanoseconds(status.st_mtim) > time;
+}
+
+static bool changed_after(const op_source_text *source, int64_t time)
+{
+	g_autoptr(GString) original = NULL;
+
+	if (!written_after(source->location, time))
+		return false;
+	/* It may be a new copy of a file that is still where it was. */
+	if (!written_after(source->path, time))
+		original = op_read_file(AT_FDCWD, source->path, NULL);
+	return !original || !g_string_equal(original, source->bytes);
+}
+
+static bool has_sum(const GString *bytes, const uint8_t *wanted)
+{
+	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+	uint8_t sum[OP_MD5_SIZE];
+	size_t size = sizeof(sum);
+
+	g_checksum_update(checksum, (const void *)bytes->str, (gssize)bytes->len);
+	g_checksum_get_digest(checksum, sum, &size);
+	return !memcmp(sum, wanted, sizeof(sum));
+}
+
+char *op_source_text_change(const op_source_text *source, op_profile *profile, uint32_t image,
+			    uint64_t address)
+{
+	const uint8_t *sum = op_binaries_line(profile->binaries, image, address).md5;
+	op_image *code = op_binaries_open(profile->binaries, image);
+	const op_elf_file *binary = code ? op_image_file(code) : NULL;
+
+	if (!source->bytes || !binary ||
+	    (sum ? has_sum(source->bytes, sum) :
+		   !changed_after(source, latest_innocent_time(profile, image, binary))))
+		return NULL;
+	return g_strdup_printf("WARNING: %s has changed since %s was built (%s), so samples may "
+			       "stand beside the wrong lines.",
+			       source->location, binary->path,
+			       sum ? "its checksum differs" : "it is newer");
+}
