@@ -43,12 +43,14 @@ bool opreport_options_parse(opreport_options *options, int argc, const char **ar
 {
 	struct op_listing_options *listing = &options->listing;
 	g_autofree char *sort = NULL, *format = NULL, *formats = op_format_names();
-	int reverse = 0;
+	int inlined = 0, reverse = 0;
 	const struct poptOption table[] = {
 		{ "symbols", 'l', POPT_ARG_NONE, &options->symbols, 0, "a row for each function",
 		  NULL },
 		{ "details", 'd', POPT_ARG_NONE, &listing->details, 0, "and for each address in it",
 		  NULL },
+		{ "inline", '\0', POPT_ARG_NONE, &inlined, 0,
+		  "give inlined functions their own rows and frames", NULL },
 		{ "debug-info", 'g', POPT_ARG_NONE, &listing->debug_info, 0,
 		  "add source file and line", NULL },
 		{ "show-address", 'w', POPT_ARG_NONE, &listing->show_address, 0, "add addresses",
@@ -81,7 +83,8 @@ bool opreport_options_parse(opreport_options *options, int argc, const char **ar
 	listing->order.whole_paths = listing->long_filenames;
 	listing->threshold = options->request.threshold;
 	listing->show_address |= listing->details;
-	options->symbols |= listing->details || options->format->write;
+	options->request.options.with_inlined = inlined;
+	options->symbols |= inlined || listing->details || options->format->write;
 	options->request.options.with_functions = options->symbols;
 	return check_combination(options, error);
 }

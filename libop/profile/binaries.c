@@ -12,7 +12,7 @@ struct binary {
 	op_image *image;
 	op_lines *lines;
 	char *warning; /* not yet given */
-	bool sought, lines_sought;
+	bool sought, lines_sought, dwo_missed;
 };
 
 struct op_binaries {
@@ -287,4 +287,23 @@ struct op_source_line op_binaries_line(op_binaries *binaries, uint32_t image, ui
 	op_lines *lines = op_binaries_lines(binaries, image);
 
 	return lines ? op_lines_find(lines, address) : (struct op_source_line){ 0 };
+}
+
+void op_binaries_inlined(op_binaries *binaries, uint32_t image, uint64_t address, GArray *calls)
+{
+	op_lines *lines = op_binaries_lines(binaries, image);
+	struct binary *binary = &g_array_index(binaries->all, struct binary, image);
+	const char *missing;
+
+	g_array_set_size(calls, 0);
+	missing = lines ? op_lines_find_inlined(lines, address, calls) : NULL;
+	if (!missing || binary->dwo_missed)
+		return;
+	binary->dwo_missed = true;
+	g_ptr_array_add(
+		binaries->warnings,
+		g_strdup_printf("warning: %s is missing or from another build, so some inlined "
+				"functions of %s are not shown. Put the .dwo files back "
+				"where they were compiled.",
+				missing, binaries->session->images.rows[image].path));
 }

@@ -1,4 +1,5 @@
 #include "libop/profile/private.h"
+#include "libutil/text.h"
 
 /* Callers count too: a call graph shows them even where only their callees are selected. */
 static bool *images_in_use(const op_profile *profile)
@@ -71,6 +72,8 @@ void op_profile_find_functions(op_profile *profile)
 
 	op_binaries_name_sites(profile->binaries, wanted);
 	list_functions(profile);
+	if (profile->options.with_inlined)
+		op_profile_expand_inlined(profile, wanted);
 	for (unsigned i = 0; i < profile->selected->len; i++) {
 		const struct op_selected *selected = op_profile_selected(profile, i);
 
@@ -80,12 +83,25 @@ void op_profile_find_functions(op_profile *profile)
 	g_array_set_size(profile->selected, kept);
 }
 
+static char *readable_name(const struct op_function *function, enum op_demangling demangling)
+{
+	g_autofree char *demangled = op_demangle(function->name, demangling);
+	const char *name = demangled ? demangled : function->name;
+	struct op_source_line call = function->call_site;
+
+	if (!function->is_inlined)
+		return g_steal_pointer(&demangled);
+	if (!call.file)
+		return g_strconcat(name, " (inlined)", NULL);
+	return g_strdup_printf("%s (inlined at %s:%u)", name, op_base_name(call.file), call.line);
+}
+
 const char *op_function_name(op_profile *profile, uint32_t id)
 {
 	struct op_function *function = op_profile_function(profile, id);
 
 	if (!function->demangled && function->is_symbol)
-		function->readable = op_demangle(function->name, profile->options.demangling);
+		function->readable = readable_name(function, profile->options.demangling);
 	function->demangled = true;
 	return function->readable ? function->readable : function->name;
 }
@@ -111,12 +127,21 @@ struct op_source_line op_function_line(op_profile *profile, uint32_t id)
 
 	if (!function->is_symbol)
 		return (struct op_source_line){ 0 };
+	if (function->is_inlined)
+		return op_site_line(profile, function->first_site);
 	return op_binaries_line(profile->binaries, function->image, function->address);
 }
 
 struct op_source_line op_site_line(op_profile *profile, uint32_t id)
 {
 	const struct op_site *site = &profile->session->sites.rows[id];
+	struct op_site inner = *site;
 
+	if (inner.inlined_frames--) {
+		uint32_t callee =
+			profile->function_of[op_table_find(&profile->session->sites, &inner)];
+
+		return op_profile_function(profile, callee)->call_site;
+	}
 	return op_binaries_line(profile->binaries, site->image, site->address - site->is_return);
 }

@@ -11,6 +11,7 @@ libop_libop_a_SOURCES += \
 	libop/profile/functions.c \
 	libop/profile/image_rows.c \
 	libop/profile/image_rows.h \
+	libop/profile/inlining.c \
 	libop/profile/private.h \
 	libop/profile/profile.c \
 	libop/profile/profile.h \

@@ -11,3 +11,5 @@ void op_profile_classify(op_profile *profile);
 
 /* Finds the function of each site, and drops the samples that the symbol filters do. */
 void op_profile_find_functions(op_profile *profile);
+/* A part of that step, for the sites in the @wanted images. */
+void op_profile_expand_inlined(op_profile *profile, const bool *wanted);

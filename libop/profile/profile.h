@@ -24,6 +24,7 @@ struct op_profile_options {
 	bool exclude_dependent;
 	/* Without this there are no functions, and no binary is opened. */
 	bool with_functions;
+	bool with_inlined;			/* inlined functions are functions and frames too */
 	GStrv include_symbols, exclude_symbols; /* NULL or empty for no filter */
 	enum op_demangling demangling;
 };
@@ -48,13 +49,18 @@ enum op_axis {
 	OP_AXIS_CPU = 1 << 3,
 };
 
-/* A symbol, or all of an image that lies outside every symbol. */
+/*
+ * A symbol, or all of an image that lies outside every symbol; or the copies of a function that
+ * were inlined at one call site, which count as a symbol of no size at their lowest known address.
+ */
 struct op_function {
 	const char *name; /* as stored; for the rest of an image, the image's */
 	char *readable;	  /* see op_function_name() */
 	uint64_t address;
 	uint32_t size, image;
-	bool is_symbol, demangled;
+	bool is_symbol, is_inlined, demangled;
+	struct op_source_line call_site; /* if it is inlined */
+	uint32_t first_site;		 /* likewise: the one at its address */
 };
 
 /* The samples of one context with one stack. */
@@ -118,7 +124,8 @@ static inline const struct op_session_image *op_profile_image(const op_profile *
 /* The app that samples of @context in @image are reported under; NULL if they are not selected. */
 const char *op_profile_app(const op_profile *profile, uint32_t context, uint32_t image);
 
-/* Demangled as the options say.  It lives as long as @profile. */
+/* Demangled as the options say, with any "(inlined at FILE:LINE)".  It lives as long as @profile.
+ */
 const char *op_function_name(op_profile *profile, uint32_t function);
 
 /* Whether it passes the symbol filters. */

@@ -84,7 +84,8 @@ struct op_session_symbol {
 struct op_site {
 	uint64_t key;
 	uint32_t image;
-	uint32_t is_return; /* a return address: what was running is the byte before it */
+	uint16_t is_return;	 /* a return address: what was running is the byte before it */
+	uint16_t inlined_frames; /* how many lie inside this one; only a profile adds such sites */
 	/* The key ends here. */
 	uint64_t address; /* the key, until the site is named */
 	uint32_t symbol;  /* or OP_NONE */
@@ -157,7 +158,7 @@ static inline struct op_run *op_session_run(const op_session *session, uint32_t 
 static inline uint32_t op_session_add_site(op_session *session, uint32_t image, uint64_t key,
 					   bool is_return)
 {
-	struct op_site site = { key, image, is_return, key, OP_NONE };
+	struct op_site site = { key, image, is_return, 0, key, OP_NONE };
 
 	return op_table_intern(&session->sites, &site);
 }
