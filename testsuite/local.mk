@@ -9,3 +9,6 @@ check_PROGRAMS += testsuite/unit-tests
 testsuite_unit_tests_LDADD = reporting/libreport.a pe_profiling/libperf.a $(OP_ARCHIVES)
 testsuite_unit_tests_SOURCES = testsuite/unit/main.c testsuite/unit/unit.h
 include testsuite/unit/local.mk
+
+check_PROGRAMS += testsuite/symbolize
+testsuite_symbolize_LDADD = $(OP_ARCHIVES)
