@@ -14,6 +14,7 @@ libutil_libutil_a_SOURCES = \
 	libutil/json.h \
 	libutil/places.c \
 	libutil/places.h \
+	libutil/protobuf.h \
 	libutil/sort.c \
 	libutil/sort.h \
 	libutil/table.c \

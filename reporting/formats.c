@@ -6,8 +6,12 @@
 #include "libutil/text.h"
 
 static const struct op_format formats[] = {
-	{ "text", ".txt", NULL, 0 },
+	{ "text", ".txt", NULL, OP_FORMAT_COMPARES },
 	{ "folded", ".folded", op_write_folded, OP_FORMAT_ONE_EVENT },
+	{ "pprof", ".pb.gz", op_write_pprof, OP_FORMAT_BINARY | OP_FORMAT_OWN_INLINES },
+	{ "speedscope", ".speedscope.json", op_write_speedscope, 0 },
+	{ "callgrind", ".callgrind", op_write_callgrind, 0 },
+	{ "json", ".json", op_write_json, OP_FORMAT_COMPARES },
 };
 
 static const char **list_names(void)

@@ -10,6 +10,8 @@ typedef bool op_format_writer(FILE *out, op_profile *profile,
 enum op_format_traits {
 	OP_FORMAT_ONE_EVENT = 1 << 0, /* it adds up the classes, so they must be of one event */
 	OP_FORMAT_BINARY = 1 << 1,    /* not for a terminal */
+	OP_FORMAT_COMPARES = 1 << 2,  /* it shows the comparison of its options, if there is one */
+	OP_FORMAT_OWN_INLINES = 1 << 3, /* it shows inlined functions without --inline */
 };
 
 struct op_format {
@@ -30,4 +32,5 @@ char *op_format_names(void);
 bool op_format_check(const struct op_format *format, const op_profile *profile, const char *path,
 		     GError **error);
 
-op_format_writer op_write_folded;
+op_format_writer op_write_folded, op_write_pprof, op_write_speedscope, op_write_callgrind,
+	op_write_json;

@@ -5,6 +5,13 @@ reporting_libreport_a_SOURCES = \
 	reporting/annotation.h \
 	reporting/columns.c \
 	reporting/columns.h \
+	reporting/callgrind.c \
+	reporting/change_listing.c \
+	reporting/export.c \
+	reporting/export.h \
+	reporting/json_report.c \
+	reporting/pprof.c \
+	reporting/speedscope.c \
 	reporting/folded.c \
 	reporting/formats.c \
 	reporting/formats.h \
