@@ -1,5 +1,7 @@
 #include "libop/convert/frames.h"
 
+#include "libop/convert/unwind.h"
+
 static inline void push(op_frames *frames, uint32_t site)
 {
 	if (frames->len == frames->capacity) {
@@ -16,6 +18,7 @@ static void add_callchain(op_frames *frames, op_tracker *tracker, struct op_proc
 	uint64_t context = op_record_in_kernel(record) ? PERF_CONTEXT_KERNEL : PERF_CONTEXT_USER;
 	/* Each context begins with the address where it was interrupted. */
 	bool is_return = false, is_first = true;
+	uint32_t length = 0;
 
 	while (op_cursor_left(&chain)) {
 		uint64_t address = op_cursor_u64(&chain);
@@ -38,7 +41,69 @@ static void add_callchain(op_frames *frames, op_tracker *tracker, struct op_proc
 		}
 		is_first = false;
 		is_return = true;
+		if (++length == record->sample.chain_limit)
+			frames->end = OP_STACK_TOO_LONG;
 	}
+}
+
+static inline const struct op_frame_rule *rule_of(op_frames *frames, op_tracker *tracker,
+						  struct op_process *process,
+						  const op_unwinder *unwinder, uint32_t site)
+{
+	if (!frames->rules)
+		frames->rules = g_ptr_array_new_with_free_func((GDestroyNotify)op_frame_rule_free);
+	if (site >= frames->rules->len)
+		g_ptr_array_set_size(frames->rules, (int)site + 1);
+	if (!frames->rules->pdata[site]) {
+		uint64_t address = op_unwinder_address(unwinder);
+		const struct op_mapping *mapping =
+			op_tracker_mapping(tracker, process, address - unwinder->is_return);
+
+		frames->rules->pdata[site] = op_unwinder_find_rule(
+			unwinder, op_code_image(op_tracker_codes(tracker), mapping->code),
+			op_mapping_key(mapping, address));
+	}
+	return frames->rules->pdata[site];
+}
+
+/* With @has_leaf, the innermost frame is in @frames already. */
+static enum op_stack_end unwind(op_frames *frames, op_tracker *tracker, struct op_process *process,
+				op_unwinder *unwinder, bool has_leaf)
+{
+	const struct op_frame_rule *rule;
+
+	do {
+		uint64_t address = op_unwinder_address(unwinder);
+		uint32_t site = op_tracker_site(tracker, process, address, unwinder->is_return);
+
+		if (site == OP_NONE)
+			return OP_STACK_NO_RULE;
+		rule = rule_of(frames, tracker, process, unwinder, site);
+		/* A signal handler returns to the start of a function, not behind a call. */
+		if (rule->is_signal)
+			site = op_tracker_site(tracker, process, address, false);
+		if (!has_leaf && site != OP_NONE)
+			push(frames, site);
+		has_leaf = false;
+	} while (op_unwinder_step(unwinder, rule));
+	return unwinder->end;
+}
+
+static void add_user_stack(op_frames *frames, op_tracker *tracker, const struct op_thread *thread,
+			   const struct op_record *record)
+{
+	struct op_process *process = thread->process;
+	bool in_kernel = op_record_in_kernel(record);
+	op_unwinder unwinder;
+
+	if (!op_unwinder_start(&unwinder, &record->sample))
+		return;
+	/* In exec and exit, the registers outlast the program that they belong to. */
+	if (in_kernel && !record->sample.stack.size &&
+	    (process->may_be_in_exec || thread->exit_time))
+		return;
+	process->may_be_in_exec = false;
+	frames->end = unwind(frames, tracker, process, &unwinder, !in_kernel);
 }
 
 void op_frames_collect(op_frames *frames, op_tracker *tracker, const struct op_thread *thread,
@@ -48,6 +113,7 @@ void op_frames_collect(op_frames *frames, op_tracker *tracker, const struct op_t
 	uint32_t site = OP_NONE;
 
 	frames->len = 0;
+	frames->end = OP_STACK_WHOLE;
 	if (mode == PERF_RECORD_MISC_KERNEL)
 		site = op_tracker_site(tracker, NULL, sample->sample.ip, false);
 	else if (mode == PERF_RECORD_MISC_USER)
@@ -56,10 +122,16 @@ void op_frames_collect(op_frames *frames, op_tracker *tracker, const struct op_t
 		return;
 	push(frames, site);
 	add_callchain(frames, tracker, thread->process, sample, totals);
+	if (sample->sample.stack_room && frames->end == OP_STACK_WHOLE)
+		add_user_stack(frames, tracker, thread, sample);
+	if (frames->end != OP_STACK_WHOLE)
+		push(frames,
+		     op_session_add_marker(op_tracker_session(tracker), OP_TRUNCATED_MARKER));
 }
 
 void op_frames_clear(op_frames *frames)
 {
 	g_free(frames->sites);
+	g_clear_pointer(&frames->rules, g_ptr_array_unref);
 	*frames = (op_frames){ 0 };
 }

@@ -10,4 +10,13 @@ libop_libop_a_SOURCES += \
 	libop/convert/mapped_file.c \
 	libop/convert/mapped_file.h \
 	libop/convert/tracker.c \
-	libop/convert/tracker.h
+	libop/convert/tracker.h \
+	libop/convert/unwind.c \
+	libop/convert/unwind.h \
+	libop/convert/unwind_arch.h
+
+if ARCH_X86
+libop_libop_a_SOURCES += libop/convert/unwind_x86.c
+else
+libop_libop_a_SOURCES += libop/convert/unwind_other.c
+endif

@@ -49,6 +49,11 @@ void op_tracker_free(op_tracker *tracker)
 	g_free(tracker);
 }
 
+op_session *op_tracker_session(const op_tracker *tracker)
+{
+	return tracker->session;
+}
+
 op_codes *op_tracker_codes(const op_tracker *tracker)
 {
 	return tracker->codes;
@@ -152,6 +157,7 @@ static void follow_comm(op_tracker *tracker, const struct op_record *record)
 	thread->exit_time = 0; /* whichever thread calls exec takes over the first one's id */
 	thread->process->app = NULL;
 	thread->process->is_kernel_thread = false;
+	thread->process->may_be_in_exec = true;
 	op_address_space_inherit(&thread->process->space, NULL);
 }
 

@@ -8,6 +8,7 @@ struct op_process {
 	const char *app; /* its executable; NULL until that is mapped, and in a kernel thread */
 	uint32_t pid;
 	bool is_kernel_thread; /* for whoever has given up waiting for the executable */
+	bool may_be_in_exec;   /* its user registers may still be those of the program before */
 	unsigned references;
 };
 
@@ -25,6 +26,7 @@ op_tracker *op_tracker_new(op_session *session, const struct op_code_sources *so
 void op_tracker_free(op_tracker *tracker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_tracker, op_tracker_free)
 
+op_session *op_tracker_session(const op_tracker *tracker);
 op_codes *op_tracker_codes(const op_tracker *tracker);
 
 /* Takes in MMAP, MMAP2, COMM, FORK and EXIT, and ignores the rest. */

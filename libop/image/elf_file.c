@@ -96,3 +96,12 @@ Elf_Scn *op_elf_find_section(const op_elf_file *file, const char *name, GElf_Shd
 			return section;
 	return NULL;
 }
+
+const char *op_elf_code_section(const op_elf_file *file, uint64_t address, GElf_Shdr *header)
+{
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
+		if (gelf_getshdr(section, header) && header->sh_flags & SHF_EXECINSTR &&
+		    address - header->sh_addr < header->sh_size)
+			return op_elf_section_name(file, header);
+	return NULL;
+}

@@ -36,6 +36,8 @@ bool op_elf_file_unchanged(const op_elf_file *file);
 /* NULL if there is none. */
 const char *op_elf_section_name(const op_elf_file *file, const GElf_Shdr *header);
 Elf_Scn *op_elf_find_section(const op_elf_file *file, const char *name, GElf_Shdr *header);
+/* The name of the section whose code is at @address. */
+const char *op_elf_code_section(const op_elf_file *file, uint64_t address, GElf_Shdr *header);
 
 /* The code symbols in SHT_SYMTAB or SHT_DYNSYM, borrowing from @file; NULL if it has none. */
 op_symtab *op_elf_read_symbols(const op_elf_file *file, uint32_t section_type);

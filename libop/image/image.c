@@ -1,11 +1,14 @@
 #include "libop/image/image.h"
 
+#include "libop/image/cfi.h"
+
 struct op_image {
 	op_elf_file *file, *debug_file;
 	struct op_identity identity;
 	char *root;
 	GArray *segments; /* of GElf_Phdr, where keys are file offsets */
 	uint64_t text_address;
+	op_cfi *cfi;
 	op_symtab *all_symbols, *exported_symbols, *plt;
 	bool debug_file_sought, all_symbols_sought, exported_symbols_sought;
 };
@@ -58,6 +61,7 @@ op_image *op_image_from_symbols(op_symtab *symbols, const struct op_build_id *bu
 
 void op_image_free(op_image *image)
 {
+	g_clear_pointer(&image->cfi, op_cfi_free);
 	g_clear_pointer(&image->all_symbols, op_symtab_free);
 	g_clear_pointer(&image->exported_symbols, op_symtab_free);
 	g_clear_pointer(&image->plt, op_symtab_free);
@@ -99,6 +103,13 @@ const op_elf_file *op_image_dwarf_file(op_image *image)
 	if (has_dwarf(image->file))
 		return image->file;
 	return has_dwarf(op_image_debug_file(image)) ? image->debug_file : NULL;
+}
+
+op_cfi *op_image_cfi(op_image *image)
+{
+	if (!image->cfi)
+		image->cfi = op_cfi_new(image);
+	return image->cfi;
 }
 
 uint64_t op_image_address(const op_image *image, uint64_t key)
@@ -147,16 +158,9 @@ static const op_symtab *best_symbols(op_image *image)
 static bool in_plt(const op_elf_file *file, uint64_t address)
 {
 	GElf_Shdr header;
+	const char *name = op_elf_code_section(file, address, &header);
 
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
-		if (gelf_getshdr(section, &header) && header.sh_flags & SHF_EXECINSTR &&
-		    address - header.sh_addr < header.sh_size) {
-			const char *name = op_elf_section_name(file, &header);
-
-			return name && g_str_has_prefix(name, ".plt");
-		}
-	}
-	return false;
+	return name && g_str_has_prefix(name, ".plt");
 }
 
 bool op_image_find_symbol(op_image *image, uint64_t address, struct op_symbol *symbol)

@@ -14,6 +14,7 @@ enum op_key_kind {
 };
 
 typedef struct op_image op_image;
+typedef struct op_cfi op_cfi;
 
 /* Takes over @file, and returns NULL if that is.  Debug files are also sought under @root. */
 op_image *op_image_new(op_elf_file *file, enum op_key_kind keys, const char *root);
@@ -30,6 +31,9 @@ const op_elf_file *op_image_file(const op_image *image);
 const op_elf_file *op_image_debug_file(op_image *image);
 /* Whichever of the two has the DWARF, or NULL. */
 const op_elf_file *op_image_dwarf_file(op_image *image);
+
+/* Its call frame information.  It must have a file. */
+op_cfi *op_image_cfi(op_image *image);
 
 /* A key that lies in no segment is its own address. */
 uint64_t op_image_address(const op_image *image, uint64_t key);

@@ -1,6 +1,8 @@
 libop_libop_a_SOURCES += \
 	libop/image/bfd_object.c \
 	libop/image/bfd_object.h \
+	libop/image/cfi.c \
+	libop/image/cfi.h \
 	libop/image/debug_file.c \
 	libop/image/demangle.c \
 	libop/image/demangle.h \

@@ -74,6 +74,7 @@ static void read_user_state(struct op_cursor *cur, const struct perf_event_attr 
 			    struct op_sample *sample)
 {
 	sample->regs_abi = u64_if(cur, attr->sample_type & PERF_SAMPLE_REGS_USER, 0);
+	sample->regs_mask = attr->sample_regs_user;
 	if (sample->regs_abi)
 		sample->regs = op_cursor_slice(cur, words(attr->sample_regs_user), WORD);
 	sample->stack_room = u64_if(cur, attr->sample_type & PERF_SAMPLE_STACK_USER, 0);
@@ -102,6 +103,7 @@ static void read_sample(struct op_cursor *cur, const struct perf_event_attr *att
 	sample->period = u64_if(cur, type & PERF_SAMPLE_PERIOD, attr->sample_period);
 	if (type & PERF_SAMPLE_READ)
 		sample->read = slice_read(cur, attr->read_format);
+	sample->chain_limit = attr->sample_max_stack;
 	if (type & PERF_SAMPLE_CALLCHAIN)
 		sample->callchain = op_cursor_slice(cur, op_cursor_u64(cur), WORD);
 	if (type & PERF_SAMPLE_RAW)

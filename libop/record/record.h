@@ -17,6 +17,8 @@ struct op_sample {
 	uint64_t ip, address;
 	uint64_t period; /* the attribute's, if the record has none */
 	uint64_t regs_abi;
+	uint64_t regs_mask;	    /* the attribute's sample_regs_user */
+	uint32_t chain_limit;	    /* and its sample_max_stack; 0 if unknown */
 	struct op_cursor read;	    /* laid out by read_format */
 	struct op_cursor callchain; /* u64 addresses and context markers, innermost first */
 	struct op_cursor raw;

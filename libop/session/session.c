@@ -67,7 +67,7 @@ uint32_t op_session_add_image(op_session *session, struct op_session_image image
 	struct op_session_image *row;
 
 	image.name = image.path = op_session_intern(session, image.path);
-	if (image.kind == OP_IMAGE_ANONYMOUS) {
+	if (image.kind == OP_IMAGE_ANONYMOUS && image.end) {
 		g_autofree char *name =
 			g_strdup_printf("%s (tgid:%u range:0x%" PRIx64 "-0x%" PRIx64 ")",
 					image.path, image.tgid, image.start, image.end);
@@ -91,6 +91,18 @@ uint32_t op_session_add_task(op_session *session, struct op_task task)
 	task.app = op_session_intern(session, task.app);
 	task.name = op_session_intern(session, task.name);
 	return op_table_intern(&session->tasks, &task);
+}
+
+uint32_t op_session_add_marker(op_session *session, const char *name)
+{
+	struct op_session_image row = { name, .kind = OP_IMAGE_ANONYMOUS,
+					.naming = OP_NAMED_FULLY };
+	uint32_t image = op_session_add_image(session, row);
+	uint32_t site = op_session_add_site(session, image, 0, false);
+
+	session->sites.rows[site].symbol =
+		op_session_add_symbol(session, (struct op_session_symbol){ name, 0, image, 1 });
+	return site;
 }
 
 void op_session_count(op_session *session, struct op_count count)

@@ -13,11 +13,25 @@
 /* A thread or CPU that was not recorded. */
 #define OP_ALL OP_NONE
 
+/* The root of every stack whose outer frames could not be found. */
+#define OP_TRUNCATED_MARKER "[truncated]"
+
+enum op_stack_end {
+	OP_STACK_WHOLE,
+	OP_STACK_TOO_LARGE, /* it goes on beyond what the kernel may copy */
+	OP_STACK_UNTOUCHED, /* the copy stopped at a page that was not in memory */
+	OP_STACK_NO_RULE,   /* neither CFI nor a frame pointer led on */
+	OP_STACK_ELSEWHERE, /* a signal handler ran on a stack of its own */
+	OP_STACK_TOO_LONG,  /* the kernel followed as many frames as it may */
+	OP_STACK_ENDS,
+};
+
 /* attributed + unmapped is every sample that arrived; lost ones never did. */
 struct op_run_totals {
 	uint64_t attributed, in_kernel, unmapped, lost;
 	uint64_t throttles;
 	uint64_t unmapped_frames;
+	uint64_t stack_ends[OP_STACK_ENDS]; /* of the attributed ones; not stored */
 };
 
 /* One recording.  A session has several after --append. */
@@ -177,6 +191,9 @@ static inline uint32_t op_session_add_context(op_session *session, uint32_t even
 
 	return op_table_intern(&session->contexts, &context);
 }
+
+/* A site that stands for no code: the function @name, in an anonymous image of that name. */
+uint32_t op_session_add_marker(op_session *session, const char *name);
 
 void op_session_count(op_session *session, struct op_count count);
 void op_session_count_arc(op_session *session, struct op_arc arc);

@@ -1,0 +1,259 @@
+#include "libop/convert/unwind.h"
+
+#include <dwarf.h>
+#include <unistd.h>
+
+/* The code at an entry point is a few instructions, which often have no CFI. */
+#define ENTRY_CODE_SIZE 80
+#define MOST_OPERANDS 16
+#define LARGEST_FRAME (1 << 20)
+
+bool op_unwinder_start(op_unwinder *unwinder, const struct op_sample *sample)
+{
+	const struct op_unwind_arch *arch = op_unwind_arch(sample->regs_abi);
+
+	if (!arch)
+		return false;
+	*unwinder = (op_unwinder){ .arch = arch,
+				   .stack = sample->stack,
+				   .stack_is_cut = sample->stack.size == sample->stack_room };
+	for (unsigned i = 0; i < arch->register_count; i++) {
+		uint64_t bit = UINT64_C(1) << arch->sampled_as[i];
+		struct op_cursor regs = sample->regs;
+
+		if (!(sample->regs_mask & bit))
+			continue;
+		op_cursor_slice(&regs, __builtin_popcountll(sample->regs_mask & (bit - 1)),
+				sizeof(uint64_t));
+		unwinder->registers[i] = op_cursor_u64(&regs);
+		unwinder->known |= 1U << i;
+	}
+	unwinder->stack_start = unwinder->registers[arch->sp];
+	return unwinder->known >> arch->sp & unwinder->known >> arch->ip & 1;
+}
+
+static void read_bare_code(const op_elf_file *file, uint64_t address, struct op_bare_code *code)
+{
+	GElf_Shdr header;
+	const char *section = op_elf_code_section(file, address, &header);
+
+	if (section && pread(file->fd, code->bytes, sizeof(code->bytes),
+			     (off_t)(address - header.sh_addr + header.sh_offset)) > 0)
+		code->section = section;
+}
+
+/* Some linkers give a library the start of its text as an entry point; start files go there. */
+static bool is_entry_code(op_image *image, uint64_t entry, uint64_t address)
+{
+	struct op_symbol symbol;
+
+	return entry && address - entry < ENTRY_CODE_SIZE &&
+	       (!op_image_find_symbol(image, address, &symbol) || strstr(symbol.name, "start"));
+}
+
+struct op_frame_rule *op_unwinder_find_rule(const op_unwinder *unwinder, op_image *image,
+					    uint64_t key)
+{
+	const op_elf_file *file = image ? op_image_file(image) : NULL;
+	struct op_bare_code code = { .section = "", .is_return = unwinder->is_return };
+	GElf_Ehdr header;
+
+	if (file && gelf_getehdr(file->elf, &header) &&
+	    header.e_machine == unwinder->arch->machine) {
+		uint64_t address = op_image_address(image, key - code.is_return);
+		struct op_frame_rule *rule = op_cfi_rule(op_image_cfi(image), address);
+
+		if (rule)
+			return rule;
+		if (is_entry_code(image, header.e_entry, address))
+			return op_frame_rule_new(&(struct op_frame_rule){ .is_outermost = true },
+						 NULL);
+		read_bare_code(file, address + code.is_return, &code);
+	}
+	return unwinder->arch->guess_rule(unwinder->arch, &code);
+}
+
+static inline bool stop(op_unwinder *unwinder, enum op_stack_end end)
+{
+	unwinder->end = end;
+	return false;
+}
+
+static inline bool stop_outside_copy(op_unwinder *unwinder)
+{
+	return stop(unwinder, unwinder->stack_is_cut ? OP_STACK_TOO_LARGE : OP_STACK_UNTOUCHED);
+}
+
+static inline bool load(op_unwinder *unwinder, uint64_t address, uint64_t *value)
+{
+	struct op_cursor stack = unwinder->stack;
+
+	op_cursor_seek(&stack, address - unwinder->stack_start);
+	*value = unwinder->arch->word_size == sizeof(uint64_t) ? op_cursor_u64(&stack) :
+								 op_cursor_u32(&stack);
+	return !stack.overrun || stop_outside_copy(unwinder);
+}
+
+static inline bool add_to_register(op_unwinder *unwinder, uint64_t number, uint64_t offset,
+				   uint64_t *value)
+{
+	if (number > OP_CFI_CFA || !(unwinder->known >> number & 1))
+		return stop(unwinder, OP_STACK_NO_RULE);
+	*value = unwinder->registers[number] + offset;
+	return true;
+}
+
+static bool calculate(uint8_t operation, uint64_t *left, uint64_t right)
+{
+	switch (operation) {
+	case DW_OP_plus:
+		*left += right;
+		return true;
+	case DW_OP_minus:
+		*left -= right;
+		return true;
+	case DW_OP_mul:
+		*left *= right;
+		return true;
+	case DW_OP_and:
+		*left &= right;
+		return true;
+	case DW_OP_shl:
+		*left = right < 64 ? *left << right : 0;
+		return true;
+	case DW_OP_ge:
+		*left = (int64_t)*left >= (int64_t)right;
+		return true;
+	default:
+		return false;
+	}
+}
+
+/*
+ * Knows the operations that compilers, linkers and assembly code use for the PLT, signal frames
+ * and realigned stacks.  @top is the last of *@depth operands, and has room for another above it.
+ */
+static bool operate(op_unwinder *unwinder, const Dwarf_Op *op, uint64_t *top, unsigned *depth)
+{
+	unsigned before = (*depth)++;
+
+	if (op->atom >= DW_OP_breg0 && op->atom <= DW_OP_breg31)
+		return add_to_register(unwinder, op->atom - DW_OP_breg0, op->number, top + 1);
+	if (op->atom == DW_OP_bregx)
+		return add_to_register(unwinder, op->number, op->number2, top + 1);
+	if (op->atom == DW_OP_call_frame_cfa)
+		return add_to_register(unwinder, OP_CFI_CFA, 0, top + 1);
+	if (op->atom >= DW_OP_lit0 && op->atom <= DW_OP_lit31) {
+		top[1] = op->atom - DW_OP_lit0;
+		return true;
+	}
+	if (op->atom >= DW_OP_const1u && op->atom <= DW_OP_consts) {
+		top[1] = op->number;
+		return true;
+	}
+	*depth = before;
+	if (before && op->atom == DW_OP_deref)
+		return load(unwinder, *top, top);
+	if (before && op->atom == DW_OP_plus_uconst)
+		return calculate(DW_OP_plus, top, op->number);
+	*depth = before - 1;
+	return (before && op->atom == DW_OP_drop) ||
+	       (before > 1 && calculate(op->atom, top - 1, *top)) ||
+	       stop(unwinder, OP_STACK_NO_RULE);
+}
+
+static bool evaluate(op_unwinder *unwinder, const struct op_cfi_place *place, uint64_t *value)
+{
+	uint64_t operands[MOST_OPERANDS + 1] = { 0 };
+	unsigned depth = 0;
+
+	for (uint32_t i = 0; i < place->expression_length; i++) {
+		if (depth == MOST_OPERANDS)
+			return stop(unwinder, OP_STACK_NO_RULE);
+		if (!operate(unwinder, &place->expression[i], &operands[depth], &depth))
+			return false;
+	}
+	*value = operands[depth];
+	return depth || stop(unwinder, OP_STACK_NO_RULE);
+}
+
+static inline bool recover(op_unwinder *unwinder, const struct op_cfi_place *place, uint64_t *value)
+{
+	if (place->expression ? !evaluate(unwinder, place, value) :
+				!add_to_register(unwinder, place->base, place->offset, value))
+		return false;
+	if (!place->in_memory)
+		return true;
+	/* An epilogue has popped it back into its register; compilers do not bother to say so. */
+	if (*value < unwinder->stack_start && place->target != unwinder->arch->ip)
+		return add_to_register(unwinder, place->target, 0, value);
+	return load(unwinder, *value, value);
+}
+
+/* All values are found from this frame's registers, so none is changed until all are. */
+static bool apply(op_unwinder *unwinder, const struct op_frame_rule *rule)
+{
+	uint64_t values[OP_CFI_REGISTERS + 1], *registers = unwinder->registers;
+	uint32_t found = 0, missing = 0;
+
+	if (!recover(unwinder, &rule->places[0], &registers[OP_CFI_CFA]))
+		return false;
+	unwinder->known |= 1U << OP_CFI_CFA;
+	for (unsigned i = 1; i < rule->count; i++) {
+		const struct op_cfi_place *place = &rule->places[i];
+
+		values[i] = 0;
+		if (recover(unwinder, place, &values[i]))
+			found |= 1U << place->target;
+		else if (place->target == rule->return_register)
+			return false;
+		else
+			missing |= 1U << place->target;
+	}
+	registers[unwinder->arch->sp] = registers[OP_CFI_CFA];
+	for (unsigned i = 1; i < rule->count; i++)
+		registers[rule->places[i].target] = values[i];
+	registers[unwinder->arch->ip] = registers[rule->return_register];
+	unwinder->known = (unwinder->known | found) & ~missing;
+	return true;
+}
+
+/* Whether the frame pointer can be one.  In code that keeps none, it holds anything at all. */
+static bool check_frame_pointer(op_unwinder *unwinder)
+{
+	const struct op_unwind_arch *arch = unwinder->arch;
+	uint64_t fp = unwinder->registers[arch->fp], sp = unwinder->registers[arch->sp];
+
+	if (!fp && unwinder->came_by_guess)
+		return stop(unwinder, OP_STACK_WHOLE);
+	return (fp >= sp && fp - sp < LARGEST_FRAME && fp % arch->word_size == 0) ||
+	       stop(unwinder, OP_STACK_NO_RULE);
+}
+
+bool op_unwinder_step(op_unwinder *unwinder, const struct op_frame_rule *rule)
+{
+	const struct op_unwind_arch *arch = unwinder->arch;
+	uint64_t old_sp = unwinder->registers[arch->sp], sp;
+
+	if (rule->is_outermost)
+		return stop(unwinder, OP_STACK_WHOLE);
+	if (rule->is_guessed && rule->places[0].base == arch->fp && !check_frame_pointer(unwinder))
+		return false;
+	if (!apply(unwinder, rule))
+		return false;
+	sp = unwinder->registers[arch->sp];
+	/* Every step must get further up the copy, so that no rule can make the walk endless. */
+	if (sp < old_sp + (unwinder->is_return || rule->is_signal) ||
+	    sp - unwinder->stack_start > unwinder->stack.size) {
+		if (rule->is_signal)
+			return stop(unwinder, OP_STACK_ELSEWHERE);
+		return sp > old_sp ? stop_outside_copy(unwinder) : stop(unwinder, OP_STACK_NO_RULE);
+	}
+	if (!op_unwinder_address(unwinder))
+		return stop(unwinder, rule->is_guessed && unwinder->registers[arch->fp] ?
+					      OP_STACK_NO_RULE :
+					      OP_STACK_WHOLE);
+	unwinder->is_return = !rule->is_signal;
+	unwinder->came_by_guess = rule->is_guessed;
+	return true;
+}
