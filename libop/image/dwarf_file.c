@@ -178,18 +178,43 @@ void op_dwarf_add_spans(const op_dwarf *dwarf, Dwarf_Die *die, GArray *spans)
 			g_array_append_val(spans, row);
 }
 
-/* .debug_aranges would be quicker, but clang leaves it out. */
+static void add_aranges(op_dwarf *dwarf)
+{
+	Dwarf_Aranges *ranges;
+	size_t count;
+
+	if (dwarf_getaranges(dwarf->libdw, &ranges, &count))
+		return;
+	for (size_t i = 0; i < count; i++) {
+		struct op_die_span row = { 0 };
+		Dwarf_Word size = 0;
+		Dwarf_Off unit = 0;
+
+		dwarf_getarangeinfo(dwarf_onearange(ranges, i), &row.span.start, &size, &unit);
+		row.span.end = row.span.start + size;
+		if (op_dwarf_is_code(dwarf, row.span) && dwarf_offdie(dwarf->libdw, unit, &row.die))
+			g_array_append_val(dwarf->units, row);
+	}
+}
+
+/* clang leaves out .debug_aranges, but only there can strict DWARF 2 give a unit several ranges. */
 static void index_units(op_dwarf *dwarf)
 {
+	bool needs_aranges = false;
 	Dwarf_CU *unit = NULL;
+	Dwarf_Half version;
 	Dwarf_Die die;
 
 	if (!dwarf->libdw)
 		dwarf->libdw = dwarf_begin_elf(dwarf->file.elf, DWARF_C_READ, NULL);
 	dwarf->units = g_array_new(false, false, sizeof(struct op_die_span));
-	while (!dwarf_get_units(dwarf->libdw, unit, &unit, NULL, NULL, &die, NULL))
+	while (!dwarf_get_units(dwarf->libdw, unit, &unit, &version, NULL, &die, NULL)) {
 		if (die.addr)
 			op_dwarf_add_spans(dwarf, &die, dwarf->units);
+		needs_aranges |= version == 2;
+	}
+	if (needs_aranges)
+		add_aranges(dwarf);
 	op_spans_sort(dwarf->units);
 }
 
