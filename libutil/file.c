@@ -230,3 +230,11 @@ bool op_remove_tree(int dir, const char *name, GError **error)
 
 	return walk_entry(&walk, dir, name, DT_UNKNOWN, error);
 }
+
+bool op_is_same_file(int dir, const char *name, const char *path)
+{
+	struct stat a, b;
+
+	return !fstatat(dir, name, &a, 0) && !stat(path, &b) && a.st_dev == b.st_dev &&
+	       a.st_ino == b.st_ino;
+}

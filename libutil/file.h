@@ -24,6 +24,9 @@ static inline int op_steal_fd(int *fd)
 /* Opens @path for reading if it is a regular file; never blocks on a FIFO.  -1 on failure. */
 int op_open_regular(int dir, const char *path, GError **error);
 
+/* Whether @name in @dir and @path both exist, and are one file. */
+bool op_is_same_file(int dir, const char *name, const char *path);
+
 /* A whole regular file, those of /proc and /sys included; NULL on failure. */
 GString *op_read_file(int dir, const char *path, GError **error);
 

@@ -3,28 +3,30 @@ noinst_LIBRARIES += reporting/libreport.a
 reporting_libreport_a_SOURCES = \
 	reporting/annotation.c \
 	reporting/annotation.h \
-	reporting/columns.c \
-	reporting/columns.h \
 	reporting/callgrind.c \
 	reporting/change_listing.c \
+	reporting/columns.c \
+	reporting/columns.h \
 	reporting/export.c \
 	reporting/export.h \
-	reporting/json_report.c \
-	reporting/pprof.c \
-	reporting/speedscope.c \
 	reporting/folded.c \
 	reporting/formats.c \
 	reporting/formats.h \
+	reporting/gmon.c \
+	reporting/gmon.h \
 	reporting/image_summary.c \
+	reporting/json_report.c \
 	reporting/listing.h \
 	reporting/objdump_params.c \
 	reporting/objdump_params.h \
+	reporting/pprof.c \
 	reporting/request.c \
 	reporting/request.h \
 	reporting/source_search.c \
 	reporting/source_search.h \
 	reporting/source_text.c \
 	reporting/source_text.h \
+	reporting/speedscope.c \
 	reporting/symbol_listing.c \
 	reporting/text.c \
 	reporting/text.h
@@ -50,3 +52,16 @@ bin_opannotate_SOURCES = \
 	reporting/opannotate_options.h \
 	reporting/opannotate_source.c \
 	reporting/opannotate_source.h
+
+bin_PROGRAMS += bin/opgprof
+bin_opgprof_LDADD = reporting/libreport.a $(OP_ARCHIVES)
+bin_opgprof_SOURCES = reporting/opgprof.c
+
+bin_PROGRAMS += bin/oparchive
+bin_oparchive_LDADD = reporting/libreport.a $(OP_ARCHIVES)
+bin_oparchive_SOURCES = \
+	reporting/archive.c \
+	reporting/archive.h \
+	reporting/archive_session.c \
+	reporting/archive_session.h \
+	reporting/oparchive.c

@@ -21,14 +21,6 @@ static void write_information(FILE *out, const opannotate_options *options, op_p
 	op_write_information(out, profile, options->argv, description);
 }
 
-static bool is_same_file(int dir, const char *name, const char *path)
-{
-	struct stat a, b;
-
-	return !fstatat(dir, name, &a, 0) && !stat(path, &b) && a.st_dev == b.st_dev &&
-	       a.st_ino == b.st_ino;
-}
-
 /* Creates the file for the source at @location, at its absolute path under @top. */
 static FILE *create_output(const char *top, const char *location, GError **error)
 {
@@ -44,7 +36,7 @@ static FILE *create_output(const char *top, const char *location, GError **error
 		op_set_errno_error(error, "cannot make the directory %s", top);
 	else
 		dir = op_make_directory(top_fd, directory, 0777, error);
-	if (dir >= 0 && is_same_file(dir, op_base_name(path), location))
+	if (dir >= 0 && op_is_same_file(dir, op_base_name(path), location))
 		op_set_error(error, OP_ERROR_INVALID,
 			     "--output-dir=%s would overwrite the source %s itself", top, path);
 	else if (dir >= 0)

@@ -1,15 +1,32 @@
 #include "libop/image/bfd_object.h"
 
-#include <fcntl.h>
+#include <unistd.h>
 
+static void *open_stream(bfd *object G_GNUC_UNUSED, void *file)
+{
+	return file;
+}
+
+static file_ptr read_stream(bfd *object G_GNUC_UNUSED, void *file, void *buffer, file_ptr size,
+			    file_ptr offset)
+{
+	return pread(((op_elf_file *)file)->fd, buffer, size, offset);
+}
+
+static int stat_stream(bfd *object G_GNUC_UNUSED, void *file, struct stat *status)
+{
+	*status = ((op_elf_file *)file)->status;
+	return 0;
+}
+
+/* A duplicate of the descriptor would share its position with every other one. */
 bfd *op_bfd_open(const op_elf_file *file)
 {
-	int fd = fcntl(file->fd, F_DUPFD_CLOEXEC, 0);
 	g_autoptr(bfd) object = NULL;
 
 	bfd_init();
-	if (fd >= 0)
-		object = bfd_fdopenr(file->path, NULL, fd);
+	object = bfd_openr_iovec(file->path, NULL, open_stream, (void *)file, read_stream, NULL,
+				 stat_stream);
 	return object && bfd_check_format(object, bfd_object) ? g_steal_pointer(&object) : NULL;
 }
 

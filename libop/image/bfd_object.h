@@ -5,7 +5,7 @@
 
 #include "libop/image/elf_file.h"
 
-/* NULL if libbfd cannot read @file. */
+/* NULL if libbfd cannot read @file, which must outlive the result. */
 bfd *op_bfd_open(const op_elf_file *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(bfd, bfd_close)
 

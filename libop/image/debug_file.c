@@ -2,6 +2,7 @@
 #include <zlib.h>
 
 #include "libop/image/elf_file.h"
+#include "libutil/cursor.h"
 #include "libutil/text.h"
 
 #define DEBUG_DIRECTORY "/usr/lib/debug"
@@ -26,21 +27,29 @@ static bool belongs_to(const op_elf_file *candidate, const op_elf_file *file)
 	return dwelf_elf_gnu_debuglink(file->elf, &checksum) && has_checksum(candidate, checksum);
 }
 
+char *op_debug_path_by_id(const char *root, const struct op_build_id *build_id)
+{
+	g_autofree char *id = op_build_id_text(build_id);
+
+	return g_strdup_printf("%s" DEBUG_DIRECTORY "/.build-id/%.2s/%s.debug", root, id, id + 2);
+}
+
+static void list_by_id(const struct op_build_id *id, const char *root, GPtrArray *paths)
+{
+	if (id->size && *root)
+		g_ptr_array_add(paths, op_debug_path_by_id(root, id));
+	if (id->size)
+		g_ptr_array_add(paths, op_debug_path_by_id("", id));
+}
+
 static void list_candidates(const op_elf_file *file, const char *root, GPtrArray *paths)
 {
-	g_autofree char *id = op_build_id_text(&file->identity.build_id);
 	g_autofree char *directory = g_path_get_dirname(file->path);
 	const char *inside = directory + (g_str_has_prefix(directory, root) ? strlen(root) : 0);
 	GElf_Word checksum;
 	const char *link = dwelf_elf_gnu_debuglink(file->elf, &checksum);
 
-	if (*id && *root)
-		g_ptr_array_add(paths,
-				g_strdup_printf("%s" DEBUG_DIRECTORY "/.build-id/%.2s/%s.debug",
-						root, id, id + 2));
-	if (*id)
-		g_ptr_array_add(paths, g_strdup_printf(DEBUG_DIRECTORY "/.build-id/%.2s/%s.debug",
-						       id, id + 2));
+	list_by_id(&file->identity.build_id, root, paths);
 	if (!link)
 		return;
 	link = op_base_name(link);
@@ -59,6 +68,43 @@ op_elf_file *op_elf_find_debug_file(const op_elf_file *file, const char *root)
 			op_elf_file_open(paths->pdata[i], file->access, NULL);
 
 		if (candidate && belongs_to(candidate, file))
+			return g_steal_pointer(&candidate);
+	}
+	return NULL;
+}
+
+/* The link is a path, which may be relative to where the file really is, and then a build id. */
+static struct op_build_id list_shared(const op_elf_file *file, const char *root, GPtrArray *paths)
+{
+	GElf_Shdr header;
+	const Elf_Data *data =
+		elf_getdata(op_elf_find_section(file, ".gnu_debugaltlink", &header), NULL);
+	g_autofree char *real = data && data->d_buf ? realpath(file->path, NULL) : NULL;
+	g_autofree char *directory = real ? g_path_get_dirname(real) : NULL;
+	struct op_cursor cur =
+		op_cursor_over(real ? data->d_buf : "", real ? data->d_size : 0, false);
+	const char *link = op_cursor_string(&cur);
+	struct op_build_id id = op_build_id_make(cur.data + cur.pos, op_cursor_left(&cur));
+
+	if (!id.size)
+		return id;
+	list_by_id(&id, root, paths);
+	if (*link == '/' && *root)
+		g_ptr_array_add(paths, g_build_filename(root, link, NULL));
+	g_ptr_array_add(paths, g_canonicalize_filename(link, directory));
+	return id;
+}
+
+op_elf_file *op_elf_find_shared_dwarf(const op_elf_file *file, const char *root)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+	struct op_build_id id = list_shared(file, root ? root : "", paths);
+
+	for (unsigned i = 0; i < paths->len; i++) {
+		g_autoptr(op_elf_file) candidate =
+			op_elf_file_open(paths->pdata[i], file->access, NULL);
+
+		if (candidate && op_build_id_equal(&id, &candidate->identity.build_id))
 			return g_steal_pointer(&candidate);
 	}
 	return NULL;

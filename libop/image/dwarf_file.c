@@ -16,7 +16,8 @@ struct section {
 struct op_dwarf {
 	op_elf_file file; /* a borrowed copy; for a module, with the relocated Elf */
 	Dwfl *relocator;  /* of a module, and then the owner of libdw */
-	Dwarf *libdw;
+	const op_elf_file *shared;
+	Dwarf *libdw, *shared_libdw;
 	uint64_t bias;
 	struct op_span code;
 	bool swap;
@@ -68,12 +69,13 @@ static struct op_span find_code(Elf *elf)
 	return code;
 }
 
-op_dwarf *op_dwarf_open(const op_elf_file *file)
+op_dwarf *op_dwarf_open(const op_elf_file *file, const op_elf_file *shared)
 {
 	op_dwarf *dwarf = g_new0(op_dwarf, 1);
 	GElf_Ehdr header;
 
 	dwarf->file = *file;
+	dwarf->shared = shared;
 	if (!gelf_getehdr(file->elf, &header) || (header.e_type == ET_REL && !relocate(dwarf))) {
 		op_dwarf_free(dwarf);
 		return NULL;
@@ -92,6 +94,7 @@ void op_dwarf_free(op_dwarf *dwarf)
 		dwfl_end(dwarf->relocator);
 	else
 		dwarf_end(dwarf->libdw);
+	dwarf_end(dwarf->shared_libdw);
 	g_free(dwarf);
 }
 
@@ -207,6 +210,11 @@ static void index_units(op_dwarf *dwarf)
 
 	if (!dwarf->libdw)
 		dwarf->libdw = dwarf_begin_elf(dwarf->file.elf, DWARF_C_READ, NULL);
+	/* By itself, libdw would not look for it in an archive. */
+	if (dwarf->libdw && dwarf->shared) {
+		dwarf->shared_libdw = dwarf_begin_elf(dwarf->shared->elf, DWARF_C_READ, NULL);
+		dwarf_setalt(dwarf->libdw, dwarf->shared_libdw);
+	}
 	dwarf->units = g_array_new(false, false, sizeof(struct op_die_span));
 	while (!dwarf_get_units(dwarf->libdw, unit, &unit, &version, NULL, &die, NULL)) {
 		if (die.addr)

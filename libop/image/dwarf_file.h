@@ -19,8 +19,11 @@ enum op_dwarf_section {
 	OP_DEBUG_SECTIONS,
 };
 
-/* @file must outlive the result, which is NULL if a module cannot be relocated. */
-op_dwarf *op_dwarf_open(const op_elf_file *file);
+/*
+ * @file, and @shared, which is its dwz file or NULL, must outlive the result.  That is NULL if a
+ * module cannot be relocated.
+ */
+op_dwarf *op_dwarf_open(const op_elf_file *file, const op_elf_file *shared);
 void op_dwarf_free(op_dwarf *dwarf);
 
 /* What DWARF calls the image's @address.  They differ in a kernel module. */

@@ -3,7 +3,7 @@
 #include "libop/image/cfi.h"
 
 struct op_image {
-	op_elf_file *file, *debug_file;
+	op_elf_file *file, *debug_file, *shared_dwarf;
 	struct op_identity identity;
 	char *root;
 	GArray *segments; /* of GElf_Phdr, where keys are file offsets */
@@ -65,6 +65,7 @@ void op_image_free(op_image *image)
 	g_clear_pointer(&image->all_symbols, op_symtab_free);
 	g_clear_pointer(&image->exported_symbols, op_symtab_free);
 	g_clear_pointer(&image->plt, op_symtab_free);
+	g_clear_pointer(&image->shared_dwarf, op_elf_file_free);
 	g_clear_pointer(&image->debug_file, op_elf_file_free);
 	g_clear_pointer(&image->file, op_elf_file_free);
 	g_array_unref(image->segments);
@@ -110,6 +111,15 @@ op_cfi *op_image_cfi(op_image *image)
 	if (!image->cfi)
 		image->cfi = op_cfi_new(image);
 	return image->cfi;
+}
+
+const op_elf_file *op_image_shared_dwarf_file(op_image *image)
+{
+	const op_elf_file *file = op_image_dwarf_file(image);
+
+	if (file && !image->shared_dwarf)
+		image->shared_dwarf = op_elf_find_shared_dwarf(file, image->root);
+	return image->shared_dwarf;
 }
 
 uint64_t op_image_address(const op_image *image, uint64_t key)

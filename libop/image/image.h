@@ -31,6 +31,8 @@ const op_elf_file *op_image_file(const op_image *image);
 const op_elf_file *op_image_debug_file(op_image *image);
 /* Whichever of the two has the DWARF, or NULL. */
 const op_elf_file *op_image_dwarf_file(op_image *image);
+/* The file that holds what dwz took out of that, or NULL. */
+const op_elf_file *op_image_shared_dwarf_file(op_image *image);
 
 /* Its call frame information.  It must have a file. */
 op_cfi *op_image_cfi(op_image *image);

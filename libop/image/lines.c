@@ -70,7 +70,7 @@ static void read_all_tables(op_lines *lines)
 op_lines *op_lines_open(op_image *image)
 {
 	const op_elf_file *file = op_image_dwarf_file(image);
-	op_dwarf *dwarf = file ? op_dwarf_open(file) : NULL;
+	op_dwarf *dwarf = file ? op_dwarf_open(file, op_image_shared_dwarf_file(image)) : NULL;
 	op_lines *lines;
 
 	if (!dwarf)

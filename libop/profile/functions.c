@@ -2,7 +2,7 @@
 #include "libutil/text.h"
 
 /* Callers count too: a call graph shows them even where only their callees are selected. */
-static bool *images_in_use(const op_profile *profile)
+bool *op_profile_images_in_use(const op_profile *profile)
 {
 	const op_session *session = profile->session;
 	bool *wanted = g_new0(bool, session->images.len);
@@ -67,7 +67,7 @@ static void list_functions(op_profile *profile)
 
 void op_profile_find_functions(op_profile *profile)
 {
-	g_autofree bool *wanted = images_in_use(profile);
+	g_autofree bool *wanted = op_profile_images_in_use(profile);
 	unsigned kept = 0;
 
 	op_binaries_name_sites(profile->binaries, wanted);

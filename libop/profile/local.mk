@@ -8,6 +8,8 @@ libop_libop_a_SOURCES += \
 	libop/profile/classes.c \
 	libop/profile/comparison.c \
 	libop/profile/comparison.h \
+	libop/profile/extract.c \
+	libop/profile/extract.h \
 	libop/profile/functions.c \
 	libop/profile/image_rows.c \
 	libop/profile/image_rows.h \

@@ -13,3 +13,6 @@ void op_profile_classify(op_profile *profile);
 void op_profile_find_functions(op_profile *profile);
 /* A part of that step, for the sites in the @wanted images. */
 void op_profile_expand_inlined(op_profile *profile, const bool *wanted);
+
+/* For each image, whether it is on a selected stack or on an arc.  The caller frees it. */
+bool *op_profile_images_in_use(const op_profile *profile);

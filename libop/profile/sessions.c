@@ -10,19 +10,17 @@
 #include "libutil/error.h"
 #include "libutil/file.h"
 
-#define SYSTEM_SESSION_DIR "/var/lib/oprofile"
-
 char *op_find_session_dir(const op_spec *spec, const char *session_dir)
 {
 	const char *archive = op_spec_archive(spec);
 	g_autofree char *archived =
-		archive ? g_build_filename(archive, SYSTEM_SESSION_DIR, NULL) : NULL;
+		archive ? g_build_filename(archive, OP_SYSTEM_SESSION_DIR, NULL) : NULL;
 
 	if (archived)
 		session_dir = archived;
 	else if (!session_dir && !g_file_test(OP_DEFAULT_SESSION_DIR, G_FILE_TEST_IS_DIR) &&
-		 g_file_test(SYSTEM_SESSION_DIR, G_FILE_TEST_IS_DIR))
-		session_dir = SYSTEM_SESSION_DIR;
+		 g_file_test(OP_SYSTEM_SESSION_DIR, G_FILE_TEST_IS_DIR))
+		session_dir = OP_SYSTEM_SESSION_DIR;
 	return g_canonicalize_filename(session_dir ? session_dir : OP_DEFAULT_SESSION_DIR, NULL);
 }
 

@@ -4,6 +4,9 @@
 #include "libop/profile/spec.h"
 #include "libop/session/session.h"
 
+/* Where OProfile once kept all sessions, and where an archive has them. */
+#define OP_SYSTEM_SESSION_DIR "/var/lib/oprofile"
+
 /* The absolute directory that holds samples/: the archive's, else @session_dir, else the default.
  */
 char *op_find_session_dir(const op_spec *spec, const char *session_dir);

@@ -1,0 +1,133 @@
+#include "reporting/archive_session.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "libop/profile/extract.h"
+#include "libop/profile/sessions.h"
+#include "libop/session/journal.h"
+#include "libop/session/sample_path.h"
+#include "libop/session/sample_tree.h"
+#include "libop/session/statistics.h"
+#include "libutil/error.h"
+#include "libutil/text.h"
+
+#define SAMPLES_PLACE OP_SYSTEM_SESSION_DIR "/samples"
+
+struct copier {
+	op_archive *archive;
+	const op_profile *profile;
+	const char *path;
+	bool sample_files; /* are to be copied, as they are not written afresh */
+};
+
+static const char *name_of(op_session *session, struct op_session_image image)
+{
+	return session->images.rows[op_session_add_image(session, image)].name;
+}
+
+static bool selects_sample_file(const op_profile *profile, const char *text)
+{
+	g_autoptr(op_session) names = op_session_new();
+	const op_spec *spec = profile->spec;
+	struct op_sample_path path;
+
+	if (!op_sample_path_parse(text, names, &path))
+		return false;
+	if (profile->options.exclude_dependent &&
+	    (path.image.path != path.app.path ||
+	     (path.callee.path && path.callee.path != path.app.path)))
+		return false;
+	return op_spec_allows_images(spec, path.app.path, name_of(names, path.image)) &&
+	       op_spec_allows_word(spec, OP_SPEC_EVENT, path.event) &&
+	       op_spec_allows_number(spec, OP_SPEC_COUNT, path.count) &&
+	       op_spec_allows_number(spec, OP_SPEC_UNIT_MASK, path.unit_mask) &&
+	       op_spec_allows_number(spec, OP_SPEC_CPU, path.cpu) &&
+	       op_spec_allows_number(spec, OP_SPEC_TGID, path.tgid) &&
+	       op_spec_allows_number(spec, OP_SPEC_TID, path.tid);
+}
+
+/* TGID.jo holds the code that the process TGID generated. */
+static bool selects_object(const op_profile *profile, const char *name)
+{
+	uint64_t tgid = g_ascii_strtoull(name, NULL, 10);
+
+	for (unsigned i = 0; i < profile->selected->len; i++) {
+		uint32_t site = op_profile_selected(profile, i)->site;
+		const struct op_session_image *image =
+			op_profile_image(profile, profile->session->sites.rows[site].image);
+
+		if (image->tgid == tgid)
+			return true;
+	}
+	return false;
+}
+
+static bool copy(const char *path, int dir G_GNUC_UNUSED, const char *name G_GNUC_UNUSED,
+		 void *data, GError **error)
+{
+	const struct copier *copier = data;
+	g_autofree char *source = g_build_filename(copier->path, path, NULL);
+	g_autofree char *place =
+		g_build_filename(SAMPLES_PLACE, op_base_name(copier->path), path, NULL);
+
+	return op_archive_add(copier->archive, source, place, error);
+}
+
+static bool copy_if_selected(const char *path, int dir, const char *name, void *data,
+			     GError **error)
+{
+	const struct copier *copier = data;
+	bool selected = g_str_has_suffix(name, ".jo") ?
+				selects_object(copier->profile, name) :
+				copier->sample_files && selects_sample_file(copier->profile, path);
+
+	return !selected || copy(path, dir, name, data, error);
+}
+
+/* A journal cannot be cut up by file, and may have no sample files beside it yet. */
+static bool write_afresh(int dir, const op_profile *profile, const char *path, GError **error)
+{
+	g_autoptr(op_session) part = op_profile_extract(profile, path);
+	g_autoptr(GHashTable) stamps = op_file_stamps_new();
+	g_autoptr(op_journal) journal = op_journal_create(dir, part, error);
+
+	return journal && op_sample_tree_write(dir, part, stamps, error) &&
+	       op_statistics_write(dir, part, error) && op_journal_close(journal, stamps, error);
+}
+
+/* What an earlier archive left there would be added to these samples.  -1 on failure. */
+static int make_room(const op_archive *archive, const char *path, GError **error)
+{
+	const char *name = op_base_name(path);
+	op_autofd samples = op_archive_directory(archive, SAMPLES_PLACE, error);
+
+	if (samples >= 0 && op_is_same_file(samples, name, path))
+		op_set_error(error, OP_ERROR_INVALID,
+			     "%s would be archived over itself; choose another --output-directory.",
+			     path);
+	else if (samples >= 0 && op_remove_tree(samples, name, error))
+		return op_make_directory(samples, name, 0777, error);
+	return -1;
+}
+
+bool op_archive_session(op_archive *archive, const op_profile *profile, const char *path,
+			GError **error)
+{
+	struct copier copier = { archive, profile, path, true };
+	op_autofd from = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	op_autofd to = -1;
+
+	if (from < 0)
+		return op_fail_errno(error, "cannot open %s", path);
+	if (archive->dir >= 0) {
+		to = make_room(archive, path, error);
+		copier.sample_files = faccessat(from, OP_JOURNAL_PATH, F_OK, 0);
+		if (to < 0 || (!copier.sample_files && !write_afresh(to, profile, path, error)))
+			return false;
+	}
+	return (!copier.sample_files || (op_walk_files(from, "stats", copy, &copier, error) &&
+					 copy(OP_JOURNAL_PATH, from, NULL, &copier, error))) &&
+	       op_walk_files(from, "{kern}", copy_if_selected, &copier, error) &&
+	       op_walk_files(from, "{root}", copy_if_selected, &copier, error);
+}
