@@ -1,5 +1,6 @@
 #include "libop/image/dwarf_file.h"
 
+#include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
 #include <libdeflate.h>
@@ -181,6 +182,18 @@ void op_dwarf_add_spans(const op_dwarf *dwarf, Dwarf_Die *die, GArray *spans)
 			g_array_append_val(spans, row);
 }
 
+/* libdw takes whatever file has the name of the one that dwz moved shared entries to. */
+static bool has_foreign_common_file(Dwarf *libdw)
+{
+	const void *wanted, *found;
+	const char *name;
+	ssize_t size = libdw ? dwelf_dwarf_gnu_debugaltlink(libdw, &name, &wanted) : 0;
+	Dwarf *common = size > 0 ? dwarf_getalt(libdw) : NULL;
+
+	return common && (dwelf_elf_gnu_build_id(dwarf_getelf(common), &found) != size ||
+			  memcmp(wanted, found, size) != 0);
+}
+
 static void add_aranges(op_dwarf *dwarf)
 {
 	Dwarf_Aranges *ranges;
@@ -216,6 +229,8 @@ static void index_units(op_dwarf *dwarf)
 		dwarf_setalt(dwarf->libdw, dwarf->shared_libdw);
 	}
 	dwarf->units = g_array_new(false, false, sizeof(struct op_die_span));
+	if (has_foreign_common_file(dwarf->libdw))
+		return;
 	while (!dwarf_get_units(dwarf->libdw, unit, &unit, &version, NULL, &die, NULL)) {
 		if (die.addr)
 			op_dwarf_add_spans(dwarf, &die, dwarf->units);
