@@ -7,6 +7,7 @@ static void clear_event(void *data)
 	g_free(event->name);
 	g_free(event->description);
 	g_free(event->mask_description);
+	g_free(event->format);
 }
 
 op_layout *op_layout_new(void)
@@ -33,6 +34,7 @@ uint32_t op_layout_add_event(op_layout *layout, const struct op_stream_event *ev
 	copy.name = g_strdup(event->name);
 	copy.description = g_strdup(event->description);
 	copy.mask_description = g_strdup(event->mask_description);
+	copy.format = g_strdup(event->format);
 	g_array_append_val(layout->events, copy);
 	return layout->events->len - 1;
 }

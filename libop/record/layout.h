@@ -11,6 +11,7 @@ struct op_stream_event {
 	/* The rest is as in struct op_event, and NULL or 0 where the recording does not say. */
 	char *name, *description, *mask_description;
 	uint32_t unit_mask, cpu_type, code;
+	char *format;
 };
 
 struct op_event_id {

@@ -19,4 +19,5 @@ struct op_file_header {
 enum {
 	OP_RECORD_INFO = 0x4f500001,
 	OP_RECORD_EVENT_NAME,
+	OP_RECORD_EVENT_FORMAT, /* a long text takes several */
 };

@@ -55,6 +55,23 @@ static void take_text(struct op_cursor *cur, char **text)
 	*text = g_strdup(op_cursor_string(cur));
 }
 
+static void take_name(struct op_cursor *body, struct op_stream_event *event)
+{
+	event->unit_mask = op_cursor_u32(body);
+	event->cpu_type = op_cursor_u32(body);
+	event->code = op_cursor_u32(body);
+	take_text(body, &event->name);
+	take_text(body, &event->description);
+	take_text(body, &event->mask_description);
+}
+
+static void take_more_format(struct op_cursor *body, struct op_stream_event *event)
+{
+	g_autofree char *so_far = event->format;
+
+	event->format = g_strconcat(so_far ? so_far : "", op_cursor_string(body), NULL);
+}
+
 /* Takes in one of our own records, and ends the replay, without an error, at any other. */
 static bool take_description(const struct op_record *record, void *data, GError **error)
 {
@@ -71,7 +88,7 @@ static bool take_description(const struct op_record *record, void *data, GError 
 		take_text(&body, &file->info.command);
 		take_text(&body, &file->info.host);
 		take_text(&body, &file->info.kernel_release);
-	} else if (record->type == OP_RECORD_EVENT_NAME) {
+	} else if (record->type == OP_RECORD_EVENT_NAME || record->type == OP_RECORD_EVENT_FORMAT) {
 		uint32_t index = op_cursor_u32(&body);
 		struct op_stream_event *event;
 
@@ -79,12 +96,10 @@ static bool take_description(const struct op_record *record, void *data, GError 
 			return op_fail(error, OP_ERROR_CORRUPT,
 				       "an event that is not there is named");
 		event = op_layout_event(file->layout, index);
-		event->unit_mask = op_cursor_u32(&body);
-		event->cpu_type = op_cursor_u32(&body);
-		event->code = op_cursor_u32(&body);
-		take_text(&body, &event->name);
-		take_text(&body, &event->description);
-		take_text(&body, &event->mask_description);
+		if (record->type == OP_RECORD_EVENT_NAME)
+			take_name(&body, event);
+		else
+			take_more_format(&body, event);
 	} else {
 		return false;
 	}

@@ -33,6 +33,17 @@ static void put_record(GString *out, uint32_t type, GString *body)
 	g_string_truncate(body, 0);
 }
 
+static void put_format(GString *out, uint32_t event, const char *format)
+{
+	g_autoptr(GString) body = g_string_new(NULL);
+
+	for (; format && *format; format += strnlen(format, LONGEST_TEXT)) {
+		op_put_u32(body, event);
+		put_text(body, format);
+		put_record(out, OP_RECORD_EVENT_FORMAT, body);
+	}
+}
+
 static void put_descriptions(GString *out, const op_layout *layout,
 			     const struct op_recording_info *info)
 {
@@ -59,6 +70,7 @@ static void put_descriptions(GString *out, const op_layout *layout,
 		put_text(body, event->description);
 		put_text(body, event->mask_description);
 		put_record(out, OP_RECORD_EVENT_NAME, body);
+		put_format(out, i, event->format);
 	}
 }
 
