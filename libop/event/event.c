@@ -2,15 +2,112 @@
 
 #include <fcntl.h>
 
-#include "libop/event/generic.h"
+#include "libop/event/cpu_type.h"
 #include "libutil/file.h"
+
+static void free_encoding(void *data)
+{
+	struct op_encoding *encoding = data;
+
+	g_clear_pointer(&encoding->cpus, g_array_unref);
+	g_free(encoding->pmu);
+	g_free(encoding);
+}
+
+struct op_event *op_event_new(void)
+{
+	struct op_event *event = g_new0(struct op_event, 1);
+
+	event->cpu_type = OP_CPU_TIMER;
+	event->kernel = event->user = true;
+	event->encodings = g_ptr_array_new_with_free_func(free_encoding);
+	return event;
+}
 
 void op_event_free(struct op_event *event)
 {
 	g_free(event->name);
 	g_free(event->description);
 	g_free(event->mask_description);
+	g_free(event->given_mask);
+	g_free(event->given_modes);
+	g_free(event->format);
+	g_free(event->unit);
+	g_ptr_array_unref(event->encodings);
 	g_free(event);
+}
+
+void op_event_describe(struct op_event *event, const char *name, const char *description,
+		       const char *mask_description)
+{
+	g_free(event->name);
+	g_free(event->description);
+	g_free(event->mask_description);
+	event->name = g_strdup(name);
+	event->description = g_strdup(description);
+	event->mask_description = g_strdup(mask_description ? mask_description : "No unit mask");
+}
+
+struct op_encoding *op_event_add_encoding(struct op_event *event, const char *pmu, uint32_t type,
+					  uint64_t config)
+{
+	struct op_encoding encoding = { .pmu = g_strdup(pmu), .type = type, .config = { config } };
+
+	g_ptr_array_add(event->encodings, g_memdup2(&encoding, sizeof(encoding)));
+	return op_event_encoding(event, event->encodings->len - 1);
+}
+
+bool op_encoding_is_on_cpu(const struct op_encoding *encoding, int cpu)
+{
+	for (unsigned i = 0; encoding->cpus && i < encoding->cpus->len; i++)
+		if (g_array_index(encoding->cpus, int, i) == cpu)
+			return true;
+	return !encoding->cpus;
+}
+
+static bool same_encoding(const struct op_encoding *a, const struct op_encoding *b)
+{
+	return !strcmp(a->pmu, b->pmu) && a->type == b->type && a->precise == b->precise &&
+	       !memcmp(a->config, b->config, sizeof(a->config));
+}
+
+bool op_event_equal(const struct op_event *a, const struct op_event *b)
+{
+	bool equal = !g_ascii_strcasecmp(a->name, b->name) && a->period == b->period &&
+		     a->kernel == b->kernel && a->user == b->user &&
+		     a->encodings->len == b->encodings->len;
+
+	for (unsigned i = 0; equal && i < a->encodings->len; i++)
+		equal = same_encoding(op_event_encoding(a, i), op_event_encoding(b, i));
+	return equal;
+}
+
+struct perf_event_attr op_event_attr(const struct op_event *event,
+				     const struct op_encoding *encoding)
+{
+	return (struct perf_event_attr){
+		.size = sizeof(struct perf_event_attr),
+		.type = encoding->type,
+		.config = encoding->config[0],
+		.config1 = encoding->config[1],
+		.config2 = encoding->config[2],
+		.sample_period = event->period,
+		.precise_ip = encoding->precise,
+		.exclude_kernel = !event->kernel,
+		.exclude_hv = !event->kernel,
+		.exclude_user = !event->user,
+	};
+}
+
+char *op_event_label(const struct op_event *event)
+{
+	GString *label = g_string_new(event->name);
+
+	if (event->given_mask && !strchr(event->name, ':'))
+		g_string_append_printf(label, ":%s", event->given_mask);
+	if (event->given_modes)
+		g_string_append_printf(label, ":%s", event->given_modes);
+	return g_string_free(label, false);
 }
 
 bool op_event_is_clock(const struct perf_event_attr *attr)
@@ -21,9 +118,14 @@ bool op_event_is_clock(const struct perf_event_attr *attr)
 
 void op_event_become_clock(struct op_event *event, uint64_t period)
 {
-	op_generic_event_apply(op_generic_event_find("cpu-clock"), event);
-	event->attr.sample_period = period;
-	event->attr.precise_ip = 0;
+	op_event_describe(event, "cpu-clock", OP_CLOCK_DESCRIPTION, NULL);
+	g_clear_pointer(&event->given_mask, g_free);
+	event->unit_mask = event->code = 0;
+	event->cpu_type = OP_CPU_TIMER;
+	event->counts_cycles = false;
+	event->period = period;
+	g_ptr_array_set_size(event->encodings, 0);
+	op_event_add_encoding(event, "software", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK);
 }
 
 double op_host_mhz(void)

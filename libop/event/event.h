@@ -9,18 +9,77 @@
 /* How often the clock ticks when no count is given: 4,000 times a second. */
 #define OP_DEFAULT_CLOCK_PERIOD 250000
 
-struct op_event {
+#define OP_CLOCK_DESCRIPTION "Nanoseconds on a CPU"
+#define OP_CYCLES_NAME "CPU_CLK_UNHALTED"
+#define OP_CONFIG_WORDS 4
+#define OP_MOST_PRECISE 3
+
+enum op_pmu_kind {
+	OP_PMU_TASK,   /* it can follow a task from CPU to CPU */
+	OP_PMU_SHARED, /* it counts for a part of the machine, and is read on one CPU of each */
+	OP_PMU_TRACE,  /* it writes a trace instead of samples */
+};
+
+/* An event as one PMU counts it. */
+struct op_encoding {
+	char *pmu; /* its name in sysfs */
+	enum op_pmu_kind kind;
+	uint32_t type;
+	uint64_t config[OP_CONFIG_WORDS]; /* config, config1, config2 and config3 */
+	unsigned precise;
+	GArray *cpus; /* of int: where it is opened.  NULL for anywhere; empty if not on this host */
+};
+
+typedef struct op_event {
 	char *name; /* as its table spells it */
 	char *description, *mask_description;
 	uint32_t unit_mask; /* resolved */
 	/* For sample file headers: the timer type and 0, unless OProfile's table has the event. */
 	uint32_t cpu_type, code;
 	bool counts_cycles;
-	/* The type, configs, period and modes.  Whoever opens it sets the rest. */
-	struct perf_event_attr attr;
-};
+	char *given_mask, *given_modes; /* what the specification said of these; else NULL */
+	char *format;			/* a tracepoint's, as tracefs has it; else NULL */
 
+	double scale;	  /* a count times this is in the unit; 0 for a plain count */
+	char *unit;	  /* NULL if it has none */
+	bool is_snapshot; /* it reads as a level, not as a running total */
+	bool per_package; /* all CPUs of a package read the same counter */
+
+	uint64_t period; /* 0 if it is only counted */
+	uint64_t minimum; /* the shortest period that its table allows */
+	bool kernel, user;
+	/* Of struct op_encoding, at least one: for each kind of core or instance of a PMU. */
+	GPtrArray *encodings;
+} op_event;
+
+struct op_event *op_event_new(void);
 void op_event_free(struct op_event *event);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_event, op_event_free)
+
+/* Copies the texts.  @mask_description is NULL if it has no unit mask. */
+void op_event_describe(struct op_event *event, const char *name, const char *description,
+		       const char *mask_description);
+
+/* Whether they have one name and ask the same of the kernel. */
+bool op_event_equal(const struct op_event *a, const struct op_event *b);
+
+/* Adds an encoding that is valid on every CPU.  It stays the event's. */
+struct op_encoding *op_event_add_encoding(struct op_event *event, const char *pmu, uint32_t type,
+					  uint64_t config);
+
+static inline struct op_encoding *op_event_encoding(const struct op_event *event, unsigned index)
+{
+	return event->encodings->pdata[index];
+}
+
+bool op_encoding_is_on_cpu(const struct op_encoding *encoding, int cpu);
+
+/* The type, configs, period and modes.  Whoever opens it sets the rest. */
+struct perf_event_attr op_event_attr(const struct op_event *event,
+				     const struct op_encoding *encoding);
+
+/* The name, with the mask and modes if they were given.  The caller frees it. */
+char *op_event_label(const struct op_event *event);
 
 /* Whether its period is in nanoseconds. */
 bool op_event_is_clock(const struct perf_event_attr *attr);
@@ -31,16 +90,43 @@ void op_event_become_clock(struct op_event *event, uint64_t period);
 /* The host's speed as OProfile estimates it; 0 if unknown. */
 double op_host_mhz(void);
 
-/* Finds events by name.  It reads tables only when a name needs them. */
+/* Finds events by name.  It needs no counters, and reads tables and sysfs only as names ask. */
 typedef struct op_resolver op_resolver;
 
-op_resolver *op_resolver_new(void);
+/*
+ * For the CPU @cpuid, in perf's form; NULL means $PERF_CPUID, else this host's.  PMUs are those
+ * under $SYSFS_PATH, else /sys.
+ */
+op_resolver *op_resolver_new(const char *cpuid);
 void op_resolver_free(op_resolver *resolver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_resolver, op_resolver_free)
 
+enum op_event_use {
+	OP_FOR_SAMPLING, /* name:count:unitmask:kernel:user */
+	OP_FOR_STACKS,	 /* the same, with higher minimum counts */
+	OP_FOR_COUNTING, /* name:unitmask:kernel:user */
+};
+
 /*
- * Resolves comma-separated `name:count:unitmask:kernel:user` lists into an array of struct
- * op_event, without repeats.  No list at all means CPU cycles.  @with_stacks raises minimum counts.
+ * Resolves comma-separated lists of specifications (see doc/events.md) into an array of struct
+ * op_event, without repeats.  No list at all means CPU cycles.
  */
-GPtrArray *op_resolve_events(op_resolver *resolver, char *const *lists, bool with_stacks,
+GPtrArray *op_resolve_events(op_resolver *resolver, char *const *lists, enum op_event_use use,
 			     GError **error);
+
+/* The events that come from no CPU's table. */
+enum op_event_family {
+	OP_EVENTS_SOFTWARE,
+	OP_EVENTS_HARDWARE, /* the kernel's generic ones */
+	OP_EVENTS_CACHE,
+	OP_EVENTS_SYSFS, /* named pmu/alias/, once for all instances of a PMU */
+	OP_EVENTS_TRACEPOINT,
+};
+
+/* @alias is another name for it, or NULL.  @description may be empty. */
+typedef void op_event_visitor(const char *name, const char *alias, const char *description,
+			      void *data);
+
+/* Only tracepoints can fail, and then @error says how to get them. */
+bool op_list_events(op_resolver *resolver, enum op_event_family family, op_event_visitor *visit,
+		    void *data, GError **error);

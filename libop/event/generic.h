@@ -4,14 +4,15 @@
 #include "libop/event/event.h"
 
 struct op_generic_event {
-	const char *name, *alias;
+	char name[32];
+	const char *alias;
 	uint32_t type;
 	uint64_t config;
-	const char *description;
+	char description[64];
 };
 
-/* In any letter case; NULL if there is none. */
-const struct op_generic_event *op_generic_event_find(const char *name);
+/* Finds a software, hardware or cache event, in any letter case. */
+bool op_generic_find(const char *name, struct op_generic_event *found);
 
-/* Makes @event that event, leaving its period and modes alone. */
-void op_generic_event_apply(const struct op_generic_event *generic, struct op_event *event);
+/* Visits those of one PERF_TYPE_*. */
+void op_generic_list(uint32_t type, op_event_visitor *visit, void *data);

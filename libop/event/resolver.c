@@ -1,81 +1,135 @@
 #include <inttypes.h>
 
-#include "libop/event/arch.h"
-#include "libop/event/event.h"
-#include "libop/event/event_table.h"
 #include "libop/event/generic.h"
+#include "libop/event/lookup.h"
+#include "libop/event/tracepoint.h"
 #include "libutil/error.h"
+#include "libutil/nearest.h"
 #include "libutil/text.h"
 
-#define CYCLES_NAME "CPU_CLK_UNHALTED"
 #define DEFAULT_COUNT 100000
 #define STACKS_FACTOR 15
 #define ASSUMED_MHZ 2000
 
-struct op_resolver {
-	const struct op_cpu_type *cpu_type;
-	op_event_table *table;
-};
-
-struct specification {
-	const char *name, *mask;
-	uint64_t count; /* 0 if left out */
-	bool kernel, user;
-};
-
-op_resolver *op_resolver_new(void)
+op_resolver *op_resolver_new(const char *cpuid)
 {
 	op_resolver *resolver = g_new0(op_resolver, 1);
 
-	resolver->cpu_type = op_arch_common_type();
+	resolver->catalog = op_catalog_new(cpuid);
 	return resolver;
 }
 
 void op_resolver_free(op_resolver *resolver)
 {
-	g_clear_pointer(&resolver->table, op_event_table_free);
+	op_catalog_free(resolver->catalog);
+	g_clear_pointer(&resolver->pmus, g_ptr_array_unref);
 	g_free(resolver);
 }
 
-static bool parse_mode(char ***field, bool *mode, GError **error)
+bool op_list_events(op_resolver *resolver, enum op_event_family family, op_event_visitor *visit,
+		    void *data, GError **error)
 {
-	uint64_t number = 1;
-	const char *text = **field ? *(*field)++ : "";
+	static const uint32_t types[] = { [OP_EVENTS_SOFTWARE] = PERF_TYPE_SOFTWARE,
+					  [OP_EVENTS_HARDWARE] = PERF_TYPE_HARDWARE,
+					  [OP_EVENTS_CACHE] = PERF_TYPE_HW_CACHE };
 
-	if (*text && !op_parse_u64(text, 0, &number))
-		return op_fail(error, OP_ERROR_INVALID, "Invalid event part %s", text);
-	*mode = number;
+	if (family == OP_EVENTS_TRACEPOINT)
+		return op_tracepoints_list(visit, data, error);
+	if (family == OP_EVENTS_SYSFS)
+		op_pmus_list_events(op_resolver_pmus(resolver), visit, data);
+	else
+		op_generic_list(types[family], visit, data);
 	return true;
 }
 
-static bool parse_fields(const char *text, char **field, struct specification *spec, GError **error)
+static void collect_name(const char *name, const char *alias, const char *description G_GNUC_UNUSED,
+			 void *names)
 {
-	for (char **each = field; *each; each++)
-		g_strstrip(*each);
-	spec->name = *field++;
-	if (*field && !**field) {
-		field++;
-	} else if (*field && op_parse_u64(*field, 0, &spec->count)) {
-		if (!spec->count || spec->count > INT64_MAX)
-			return op_fail(error, OP_ERROR_INVALID, "Invalid count for event %s", text);
-		field++;
-	}
-	if (*field) {
-		spec->mask = **field ? *field : NULL;
-		field++;
-	}
-	if (!parse_mode(&field, &spec->kernel, error) || !parse_mode(&field, &spec->user, error))
+	g_ptr_array_add(names, g_strdup(name));
+	if (alias)
+		g_ptr_array_add(names, g_strdup(alias));
+}
+
+static void suggest_events(op_resolver *resolver, const op_event_spec *spec, GError **error)
+{
+	g_autoptr(GPtrArray) listed = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) names = g_ptr_array_new();
+	g_autofree char *word = g_strndup(spec->name, strcspn(spec->name, "."));
+
+	for (int family = 0; family < OP_EVENTS_TRACEPOINT; family++)
+		op_list_events(resolver, family, collect_name, listed, NULL);
+	g_ptr_array_extend(names, listed, NULL, NULL);
+	op_catalog_names(resolver->catalog, NULL, names);
+	op_suggest_names(error, word, names);
+}
+
+static void suggest_masks(op_resolver *resolver, const op_event_spec *spec, GError **error)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new();
+	g_auto(GStrv) dotted = g_strsplit(spec->name, ".", 2);
+	const char *mask = spec->word ? spec->word : spec->mask;
+
+	op_catalog_names(resolver->catalog, dotted[0], names);
+	if (dotted[1] || mask)
+		op_suggest_names(error, dotted[1] ? dotted[1] : mask, names);
+}
+
+/* @trouble is why tracepoints could not be searched, if they were wanted and could not. */
+static bool refuse_name(op_resolver *resolver, const op_event_spec *spec, const GError *trouble,
+			GError **error)
+{
+	g_autoptr(GPtrArray) tracepoints = g_ptr_array_new_with_free_func(g_free);
+	g_autofree char *prefix = g_strconcat(spec->name, ":", NULL);
+	g_autofree char *full = g_strconcat(prefix, spec->word, NULL);
+
+	if (spec->word && !trouble)
+		op_tracepoints_list(collect_name, tracepoints, NULL);
+	for (unsigned i = 0; i < tracepoints->len; i++) {
+		if (!g_str_has_prefix(tracepoints->pdata[i], prefix))
+			continue;
+		op_set_error(error, OP_ERROR_INVALID, "Cannot find event %s", full);
+		op_suggest_names(error, full, tracepoints);
 		return false;
-	if (*field)
-		return op_fail(error, OP_ERROR_INVALID, "Invalid event part %s", *field);
-	if (!spec->kernel && !spec->user)
-		return op_fail(error, OP_ERROR_INVALID,
-			       "Event %s excludes both the kernel and user space", text);
-	return true;
+	}
+	op_set_error(error, OP_ERROR_INVALID, "Cannot find event %s%s%s", spec->name,
+		     trouble ? "\n" : "", trouble ? trouble->message : "");
+	suggest_events(resolver, spec, error);
+	return false;
+}
+
+/* Subsystems are in lower case, but for a few letters in a few of them. */
+static bool may_be_tracepoint(const op_event_spec *spec)
+{
+	return spec->word && !spec->terms && !g_ascii_isupper(*spec->name);
+}
+
+/* Appends the events that the names of @spec stand for: one, or any number of tracepoints. */
+static bool find_events(op_resolver *resolver, const op_event_spec *spec, GPtrArray *found,
+			GError **error)
+{
+	g_autoptr(op_event) event = op_event_new();
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(GError) trouble = NULL;
+
+	if (op_look_up(resolver, spec, event, &cause) && event->encodings->len) {
+		g_ptr_array_add(found, g_steal_pointer(&event));
+		return true;
+	}
+	if (may_be_tracepoint(spec) && op_tracepoints_find(spec->name, spec->word, found, &trouble) &&
+	    found->len)
+		return true;
+	if (!cause)
+		return refuse_name(resolver, spec, trouble, error);
+	if (op_error_is(cause, OP_ERROR_NOT_FOUND))
+		suggest_masks(resolver, spec, &cause);
+	g_propagate_error(error, g_steal_pointer(&cause));
+	return false;
 }
 
 static uint64_t default_count(const struct op_event *event)
 {
+	struct perf_event_attr attr = op_event_attr(event, op_event_encoding(event, 0));
+
 	if (event->counts_cycles) {
 		double mhz = op_host_mhz();
 		/* Rounded, so that a reading that drifts does not keep sessions from adding up. */
@@ -83,127 +137,119 @@ static uint64_t default_count(const struct op_event *event)
 
 		return MAX(hundreds, 1) * OP_DEFAULT_CLOCK_PERIOD / 10;
 	}
-	if (op_event_is_clock(&event->attr))
+	if (op_event_is_clock(&attr))
 		return OP_DEFAULT_CLOCK_PERIOD;
-	return event->attr.type == PERF_TYPE_SOFTWARE ? 1 : DEFAULT_COUNT;
+	return attr.type == PERF_TYPE_SOFTWARE || attr.type == PERF_TYPE_TRACEPOINT ? 1 : DEFAULT_COUNT;
 }
 
-static bool from_generic(const struct specification *spec, struct op_event *event, GError **error)
+static bool set_period(struct op_event *event, uint64_t count, bool with_stacks, GError **error)
 {
-	const struct op_generic_event *generic = op_generic_event_find(spec->name);
-	uint64_t mask = 0;
+	uint64_t minimum = event->minimum * (with_stacks ? STACKS_FACTOR : 1);
 
-	if (!generic && !g_ascii_strcasecmp(spec->name, CYCLES_NAME))
-		generic = op_generic_event_find("cycles");
-	if (!generic)
-		return op_fail(error, OP_ERROR_INVALID, "Cannot find event %s", spec->name);
-	if (spec->mask && (!op_parse_u64(spec->mask, 0, &mask) || mask))
-		return op_fail(error, OP_ERROR_INVALID, "Cannot find unit mask %s for %s",
-			       spec->mask, generic->name);
-	op_generic_event_apply(generic, event);
-	event->attr.sample_period = spec->count ? spec->count : default_count(event);
+	if (count)
+		event->period = count;
+	if (!event->period)
+		event->period = MAX(default_count(event), minimum);
+	return event->period >= minimum ||
+	       op_fail(error, OP_ERROR_INVALID,
+		       "Count %" PRIu64 " for event %s is below the minimum %" PRIu64 "%s",
+		       event->period, event->name, minimum,
+		       with_stacks ? "\nWith --callgraph it is 15 times the usual one." : "");
+}
+
+/* A PMU that declares no level may still have one: AMD's hands precise events to IBS. */
+static void set_precision(op_resolver *resolver, struct op_encoding *encoding, unsigned asked)
+{
+	const struct op_pmu *pmu;
+	uint64_t most;
+
+	encoding->precise = asked ? asked : encoding->precise;
+	pmu = encoding->precise ? op_pmus_get(op_resolver_pmus(resolver), encoding->pmu) : NULL;
+	most = pmu ? op_pmu_number(pmu, "caps/max_precise", 10, 0) : 0;
+	if (most)
+		encoding->precise = MIN(encoding->precise, most);
+}
+
+/* Counts are shown under the names that were typed, where scripts will look for them. */
+static void set_label(struct op_event *event, const op_event_spec *spec, enum op_event_use use)
+{
+	const char *mask = spec->word ? spec->word : spec->mask, *dot = strchr(spec->name, '.');
+	uint64_t number;
+
+	event->given_modes = g_strdup(spec->modes);
+	if (event->format)
+		return;
+	if (use == OP_FOR_COUNTING && !spec->terms) {
+		g_free(event->name);
+		event->name = g_strdup(spec->name);
+	} else if (dot && !spec->terms) {
+		mask = dot + 1;
+	}
+	event->given_mask = mask && op_parse_u64(mask, 0, &number) ?
+				    g_strdup_printf("0x%" PRIx64, number) : g_strdup(mask);
+}
+
+static bool complete(op_resolver *resolver, struct op_event *event, const op_event_spec *spec,
+		     enum op_event_use use, GError **error)
+{
+	event->kernel = spec->kernel;
+	event->user = spec->user;
+	set_label(event, spec, use);
+	for (unsigned i = 0; i < event->encodings->len; i++) {
+		if (use == OP_FOR_COUNTING)
+			op_event_encoding(event, i)->precise = 0;
+		else
+			set_precision(resolver, op_event_encoding(event, i), spec->precise);
+	}
+	if (use != OP_FOR_COUNTING)
+		return set_period(event, spec->count, use == OP_FOR_STACKS, error);
+	event->period = 0;
 	return true;
 }
 
-/* Several lines may share a name: the first that has the mask counts. */
-static const struct op_table_event *find_line(const op_event_table *table,
-					      const struct specification *spec, uint32_t *unit_mask)
+static gboolean are_equal(const void *a, const void *b)
 {
-	const struct op_table_event *first = NULL;
-
-	for (unsigned i = 0; i < table->events->len; i++) {
-		const struct op_table_event *line =
-			&g_array_index(table->events, struct op_table_event, i);
-
-		if (g_ascii_strcasecmp(line->name, spec->name) != 0)
-			continue;
-		if (op_unit_mask_resolve(line, spec->mask, unit_mask, NULL))
-			return line;
-		first = first ? first : line;
-	}
-	return first;
+	return op_event_equal(a, b);
 }
 
-static bool from_table(op_resolver *resolver, const struct specification *spec, bool with_stacks,
-		       struct op_event *event, GError **error)
+static GPtrArray *new_event_array(void)
 {
-	const struct op_table_event *line;
-	uint64_t minimum;
+	return g_ptr_array_new_with_free_func((GDestroyNotify)op_event_free);
+}
 
-	if (!resolver->table && resolver->cpu_type) {
-		resolver->table = op_event_table_load(resolver->cpu_type->directory, error);
-		if (!resolver->table)
-			return false;
-	}
-	line = resolver->cpu_type ? find_line(resolver->table, spec, &event->unit_mask) : NULL;
-	if (!line)
-		return from_generic(spec, event, error);
-	if (!op_unit_mask_resolve(line, spec->mask, &event->unit_mask, error))
+static bool add_events(op_resolver *resolver, const char *text, enum op_event_use use,
+		       GPtrArray *events, GError **error)
+{
+	g_auto(op_event_spec) spec = { 0 };
+	g_autoptr(GPtrArray) found = new_event_array();
+
+	if (!op_event_spec_parse(text, use != OP_FOR_COUNTING, &spec, error) ||
+	    !find_events(resolver, &spec, found, error))
 		return false;
-	minimum = line->minimum * (with_stacks ? STACKS_FACTOR : 1);
-	if (spec->count && spec->count < minimum)
-		return op_fail(error, OP_ERROR_INVALID,
-			       "Count %" PRIu64 " for event %s is below the minimum %" PRIu64 "%s",
-			       spec->count, line->name, minimum,
-			       with_stacks ? "\nWith --callgraph it is 15 times the usual one." :
-					     "");
-	event->name = g_strdup(line->name);
-	event->description = g_strdup(line->description);
-	event->mask_description = g_strdup(op_unit_mask_describe(line->mask, event->unit_mask));
-	event->cpu_type = resolver->cpu_type->number;
-	event->code = line->code;
-	event->counts_cycles = !g_ascii_strcasecmp(line->name, CYCLES_NAME) ||
-			       !g_ascii_strcasecmp(line->name, "UNHALTED_REFERENCE_CYCLES");
-	event->attr.type = PERF_TYPE_RAW;
-	event->attr.config = op_arch_raw_config(line->code, event->unit_mask);
-	event->attr.precise_ip = event->unit_mask & OP_MASK_PEBS ? 2 : 0;
-	event->attr.sample_period =
-		spec->count ? spec->count : MAX(default_count(event), line->minimum);
+	while (found->len) {
+		g_autoptr(op_event) event = g_ptr_array_steal_index(found, 0);
+
+		if (!complete(resolver, event, &spec, use, error))
+			return false;
+		if (!g_ptr_array_find_with_equal_func(events, event, are_equal, NULL))
+			g_ptr_array_add(events, g_steal_pointer(&event));
+	}
 	return true;
 }
 
-static gboolean same_request(const void *a, const void *b)
-{
-	const struct op_event *first = a, *second = b;
-
-	return !memcmp(&first->attr, &second->attr, sizeof(first->attr));
-}
-
-static bool add_event(op_resolver *resolver, const char *text, bool with_stacks, GPtrArray *events,
-		      GError **error)
-{
-	g_auto(GStrv) fields = g_strsplit(text, ":", -1);
-	struct op_event *event = g_new0(struct op_event, 1);
-	struct specification spec = { 0 };
-	bool ok = parse_fields(text, fields, &spec, error) &&
-		  (op_generic_event_find(spec.name) ?
-			   from_generic(&spec, event, error) :
-			   from_table(resolver, &spec, with_stacks, event, error));
-
-	event->attr.size = sizeof(event->attr);
-	event->attr.exclude_kernel = event->attr.exclude_hv = !spec.kernel;
-	event->attr.exclude_user = !spec.user;
-	if (ok && !g_ptr_array_find_with_equal_func(events, event, same_request, NULL))
-		g_ptr_array_add(events, event);
-	else
-		op_event_free(event);
-	return ok;
-}
-
-GPtrArray *op_resolve_events(op_resolver *resolver, char *const *lists, bool with_stacks,
+GPtrArray *op_resolve_events(op_resolver *resolver, char *const *lists, enum op_event_use use,
 			     GError **error)
 {
-	g_autoptr(GPtrArray) events = g_ptr_array_new_with_free_func((GDestroyNotify)op_event_free);
-	g_autofree char *joined = lists ? g_strjoinv(",", (char **)lists) : g_strdup(CYCLES_NAME);
-	g_auto(GStrv) texts = op_split_list(joined);
+	g_autoptr(GPtrArray) events = new_event_array();
+	g_autofree char *joined = lists ? g_strjoinv(",", (char **)lists) : g_strdup(OP_CYCLES_NAME);
+	g_auto(GStrv) texts = op_split_event_list(joined);
 
 	for (char **text = texts; *text; text++) {
 		g_autoptr(GError) cause = NULL;
 
-		if (!add_event(resolver, *text, with_stacks, events, &cause)) {
-			op_set_error(error, OP_ERROR_INVALID,
-				     "%s\nError retrieving info for event %s", cause->message,
-				     *text);
+		if (!add_events(resolver, *text, use, events, &cause)) {
+			op_set_error(error, OP_ERROR_INVALID, "%s\nError retrieving info for event %s",
+				     cause->message, *text);
 			return NULL;
 		}
 	}
