@@ -12,6 +12,8 @@ libutil_libutil_a_SOURCES = \
 	libutil/identity.h \
 	libutil/json.c \
 	libutil/json.h \
+	libutil/nearest.c \
+	libutil/nearest.h \
 	libutil/places.c \
 	libutil/places.h \
 	libutil/protobuf.h \

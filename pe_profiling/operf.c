@@ -1,5 +1,3 @@
-#include <errno.h>
-#include <sched.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -54,36 +52,20 @@ static void operf_clear(operf *run)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(operf, operf_clear)
 
-static bool may_sample_everything(GError **error)
-{
-	struct perf_event_attr attr = {
-		.type = PERF_TYPE_SOFTWARE,
-		.size = sizeof(attr),
-		.config = PERF_COUNT_SW_DUMMY,
-		.exclude_kernel = 1,
-	};
-	int fd = op_perf_open(&attr, -1, MAX(sched_getcpu(), 0));
-
-	if (fd >= 0)
-		close(fd);
-	return fd >= 0 || (errno != EACCES && errno != EPERM) ||
-	       op_fail(error, OP_ERROR_DENIED,
-		       "To do system-wide profiling, either you must be root or\n"
-		       "kernel.perf_event_paranoid must be 0 or less; it is %d.",
-		       op_perf_paranoia());
-}
-
 /* All that can be refused before anything runs. */
 static bool set_up(operf *run, GError **error)
 {
 	const operf_options *options = &run->options;
-	g_autoptr(op_resolver) resolver = op_resolver_new();
+	g_autoptr(op_resolver) resolver = op_resolver_new(NULL);
 
 	run->notes = g_ptr_array_new_with_free_func(g_free);
-	run->events = op_resolve_events(resolver, options->events, options->callgraph, error);
+	run->events =
+		op_resolve_events(resolver, options->events,
+				  options->callgraph ? OP_FOR_STACKS : OP_FOR_SAMPLING, error);
 	if (!run->events ||
-	    (options->target == OP_TARGET_SYSTEM && !may_sample_everything(error)) ||
-	    !op_negotiate_events(run->events, !options->events, run->notes, error) ||
+	    (options->target == OP_TARGET_SYSTEM && !op_perf_check_system_wide(error)) ||
+	    !op_negotiate_events(run->events, !options->events, options->target == OP_TARGET_SYSTEM,
+				 run->notes, error) ||
 	    (options->vmlinux && !op_host_code_use_vmlinux(&run->host, options->vmlinux, error)))
 		return false;
 	run->store = op_store_open(options->session_dir, error);
@@ -120,7 +102,12 @@ static void describe_run(operf *run)
 static bool start_sampling(operf *run, GError **error)
 {
 	const operf_options *options = &run->options;
-	struct op_sampling sampling = { run->events, options->callgraph, options->target, 0 };
+	struct op_sampling sampling = {
+		.events = run->events,
+		.with_stacks = options->callgraph,
+		.with_fields = options->keep_recording || options->lazy_conversion,
+		.target = options->target,
+	};
 	int process = options->pid ? op_process_of(options->pid) : 0;
 
 	if (options->pid && !process)
@@ -146,7 +133,7 @@ static bool inject(const struct op_record *record, void *data, GError **error)
 static bool samples_kernel(const operf *run)
 {
 	for (unsigned i = 0; i < run->events->len; i++)
-		if (!((const struct op_event *)run->events->pdata[i])->attr.exclude_kernel)
+		if (((const struct op_event *)run->events->pdata[i])->kernel)
 			return true;
 	return false;
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -11,31 +12,85 @@
 #include "libutil/text.h"
 
 #define ONLINE_CPUS "/sys/devices/system/cpu/online"
-#define MOST_CPUS 65536
+/* Where Linux 6.3 put config3, which older headers lack. */
+#define CONFIG3_WORD 16
 
-/* Newest first. */
-static bool drop_a_feature(struct perf_event_attr *attr)
+/* What we can do without, the least missed first. */
+enum {
+	EXCLUDE_HYPERVISOR = 1 << 0, /* some PMUs cannot tell it apart */
+	PMU_IN_CONFIG = 1 << 1,	     /* on ARM before Linux 6.6, the CPU alone chooses the PMU */
+	LOST_COUNT = 1 << 2,	     /* Linux 6.0 */
+	BUILD_IDS = 1 << 3,	     /* Linux 5.12 */
+	ALL_EXTRAS = (1 << 4) - 1
+};
+
+static unsigned extras_of(const struct perf_event_attr *attr, int cpu)
 {
-	if (attr->read_format & PERF_FORMAT_LOST)
-		attr->read_format &= ~(uint64_t)PERF_FORMAT_LOST;
-	else if (attr->build_id)
-		attr->build_id = 0;
-	else
-		return false;
-	return true;
+	bool generic = attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE;
+
+	return (attr->exclude_hv ? EXCLUDE_HYPERVISOR : 0) |
+	       (generic && cpu >= 0 && attr->config > PERF_HW_EVENT_MASK ? PMU_IN_CONFIG : 0) |
+	       (attr->read_format & PERF_FORMAT_LOST ? LOST_COUNT : 0) |
+	       (attr->build_id ? BUILD_IDS : 0);
 }
 
-int op_perf_open(struct perf_event_attr *attr, int pid, int cpu)
+static struct perf_event_attr without(struct perf_event_attr attr, unsigned extras)
 {
-	struct perf_event_attr tried = *attr;
-	int fd;
+	attr.exclude_hv &= !(extras & EXCLUDE_HYPERVISOR);
+	attr.build_id &= !(extras & BUILD_IDS);
+	if (extras & PMU_IN_CONFIG)
+		attr.config &= PERF_HW_EVENT_MASK;
+	if (extras & LOST_COUNT)
+		attr.read_format &= ~(uint64_t)PERF_FORMAT_LOST;
+	return attr;
+}
 
-	do
-		fd = (int)syscall(SYS_perf_event_open, &tried, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
-	while (fd < 0 && errno == EINVAL && drop_a_feature(&tried));
-	if (fd >= 0)
-		*attr = tried;
-	return fd;
+static int open_exactly(const struct perf_event_attr *attr, uint64_t config3, int pid, int cpu)
+{
+	union {
+		struct perf_event_attr attr;
+		uint64_t words[CONFIG3_WORD + 1];
+	} request = { *attr };
+
+	if (config3) {
+		request.words[CONFIG3_WORD] = config3;
+		request.attr.size = sizeof(request);
+	}
+	return (int)syscall(SYS_perf_event_open, &request, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+/* Counting up through the sets of extras tries each before any that holds it. */
+int op_perf_open(struct perf_event_attr *attr, const struct op_encoding *encoding, int pid, int cpu)
+{
+	unsigned extras = extras_of(attr, cpu);
+
+	for (unsigned dropped = 0; dropped <= ALL_EXTRAS; dropped++) {
+		struct perf_event_attr tried = without(*attr, dropped);
+		int fd;
+
+		if (dropped & ~extras)
+			continue;
+		fd = open_exactly(&tried, encoding ? encoding->config[3] : 0, pid, cpu);
+		if (fd >= 0) {
+			*attr = tried;
+			return fd;
+		}
+		if (errno != EINVAL && errno != EOPNOTSUPP &&
+		    (errno != ENOENT || !(extras & PMU_IN_CONFIG)))
+			break;
+	}
+	return -1;
+}
+
+struct perf_event_attr op_perf_dummy(struct perf_event_attr like)
+{
+	like.size = sizeof(like);
+	like.type = PERF_TYPE_SOFTWARE;
+	like.config = PERF_COUNT_SW_DUMMY;
+	like.config1 = like.config2 = 0;
+	like.precise_ip = like.exclude_user = 0;
+	like.exclude_kernel = 1;
+	return like;
 }
 
 int op_perf_paranoia(void)
@@ -43,20 +98,88 @@ int op_perf_paranoia(void)
 	return (int)op_read_number(AT_FDCWD, "/proc/sys/kernel/perf_event_paranoid", 2);
 }
 
+bool op_perf_check_system_wide(GError **error)
+{
+	struct perf_event_attr attr = op_perf_dummy((struct perf_event_attr){ 0 });
+	op_autofd fd = op_perf_open(&attr, NULL, -1, MAX(sched_getcpu(), 0));
+
+	return fd >= 0 || (errno != EACCES && errno != EPERM) ||
+	       op_fail(error, OP_ERROR_DENIED,
+		       "To do system-wide profiling, either you must be root or\n"
+		       "kernel.perf_event_paranoid must be 0 or less; it is %d.",
+		       op_perf_paranoia());
+}
+
 static char *explain_refusal(const struct op_event *event)
 {
-	int paranoia = op_perf_paranoia(), needed = event->attr.exclude_kernel ? 2 : 1;
+	static const char *const reasons[] = { " to watch whole CPUs", " to see into the kernel",
+					       "" };
+	int paranoia = op_perf_paranoia(), needed = event->kernel ? 1 : 2;
 
+	if (op_event_encoding(event, 0)->kind == OP_PMU_SHARED)
+		needed = 0;
 	if (paranoia > needed && geteuid())
 		return g_strdup_printf("%s needs root%s, because kernel.perf_event_paranoid is %d. "
 				       "`sysctl kernel.perf_event_paranoid=%d` lifts that.",
-				       event->name, needed == 1 ? " to see into the kernel" : "",
-				       paranoia, needed);
+				       event->name, reasons[needed], paranoia, needed);
 	return g_strdup("Either the process is another user's, or a security policy forbids "
 			"perf_event_open. A container needs --cap-add PERFMON.");
 }
 
-static char *explain(const struct op_event *event, int number)
+static bool opens(struct perf_event_attr attr, const struct op_encoding *encoding, int pid, int cpu)
+{
+	op_autofd fd = op_perf_open(&attr, encoding, pid, cpu);
+
+	return fd >= 0;
+}
+
+static char *explain_absence(const struct op_event *event)
+{
+	const struct op_encoding *first = op_event_encoding(event, 0);
+	struct perf_event_attr cycles = { .size = sizeof(cycles), .exclude_kernel = 1 };
+
+	if (first->cpus && !first->cpus->len)
+		return g_strdup_printf("%s is counted by %s, which has no CPU on this host.",
+				       event->name, first->pmu);
+	if (first->type == PERF_TYPE_SOFTWARE || first->type == PERF_TYPE_TRACEPOINT)
+		return g_strdup_printf("This kernel does not have %s.", event->name);
+	if (first->kind != OP_PMU_TASK || opens(cycles, NULL, 0, -1))
+		return g_strdup_printf(
+			"This host's PMU %s does not have %s. ophelp lists the events.", first->pmu,
+			event->name);
+	return g_strdup_printf("This host has no hardware counter for %s; most virtual machines "
+			       "have none. cpu-clock works everywhere.",
+			       event->name);
+}
+
+/* The kernel gives one errno for many things, so ask it for less until it agrees. */
+static char *explain_rejection(const struct op_event *event)
+{
+	const struct op_encoding *first = op_event_encoding(event, 0);
+	struct perf_event_attr attr = op_event_attr(event, first);
+	int cpu = first->cpus && first->cpus->len ? g_array_index(first->cpus, int, 0) : -1;
+	int pid = first->kind == OP_PMU_SHARED ? -1 : 0;
+	bool as_asked;
+
+	attr.disabled = 1;
+	as_asked = opens(attr, first, pid, cpu);
+	if (!as_asked && opens(attr, first, -1, cpu < 0 ? MAX(sched_getcpu(), 0) : cpu))
+		return g_strdup_printf("%s cannot follow a task. Use --system-wide.", event->name);
+	attr.exclude_kernel = attr.exclude_user = attr.exclude_hv = 0;
+	if (!as_asked && opens(attr, first, pid, cpu))
+		return g_strdup_printf(
+			"%s cannot tell the kernel from user space. Leave out the modes.",
+			event->name);
+	attr = op_event_attr(event, first);
+	attr.sample_period = attr.precise_ip = 0;
+	if (!as_asked && opens(attr, first, pid, cpu))
+		return g_strdup_printf("%s can be counted with ocount, but not sampled.",
+				       event->name);
+	return g_strdup_printf("PMU %s does not accept %s with these settings.", first->pmu,
+			       event->name);
+}
+
+char *op_perf_cause(const struct op_event *event, int number)
 {
 	switch (number) {
 	case EACCES:
@@ -64,13 +187,13 @@ static char *explain(const struct op_event *event, int number)
 		return explain_refusal(event);
 	case ENOENT:
 	case ENODEV:
-		return g_strdup_printf(
-			"This host has no hardware counter for %s; most virtual machines "
-			"have none. cpu-clock works everywhere.",
-			event->name);
+	case ENXIO:
+		return explain_absence(event);
+	case EINVAL:
 	case EOPNOTSUPP:
-		return g_strdup_printf("This host's counters cannot sample %s that way.",
-				       event->name);
+		return explain_rejection(event);
+	case E2BIG:
+		return g_strdup_printf("%s sets config3, which needs Linux 6.3.", event->name);
 	case ENOSYS:
 		return g_strdup("Your kernel does not implement a required syscall: it was built "
 				"without CONFIG_PERF_EVENTS, or a sandbox hides it.");
@@ -89,7 +212,7 @@ static char *explain(const struct op_event *event, int number)
 
 bool op_perf_explain(const struct op_event *event, int number, GError **error)
 {
-	g_autofree char *why = explain(event, number);
+	g_autofree char *why = op_perf_cause(event, number);
 
 	return op_fail(error, OP_ERROR_UNSUPPORTED, "perf_event_open failed with %s\n%s",
 		       strerror(number), why);
@@ -101,7 +224,7 @@ GArray *op_online_cpus(GError **error)
 	/* A chroot may have no /sys. */
 	g_autofree char *guess =
 		text ? NULL : g_strdup_printf("0-%ld", sysconf(_SC_NPROCESSORS_CONF) - 1);
-	GArray *cpus = op_parse_ranges(text ? text->str : guess, MOST_CPUS);
+	GArray *cpus = op_parse_ranges(text ? text->str : guess, OP_MOST_CPUS);
 
 	if (!cpus)
 		op_set_error(error, OP_ERROR_CORRUPT, ONLINE_CPUS " is not a list of CPUs");

@@ -5,13 +5,24 @@
 
 /*
  * perf_event_open(), closed on exec.  Bits of @attr that we can do without are dropped if the
- * kernel does not know them.  -1 with errno on failure.
+ * kernel or the PMU rejects them.  @encoding, if not NULL, is the one that @attr was made from.
+ * -1 with errno on failure.
  */
-int op_perf_open(struct perf_event_attr *attr, int pid, int cpu);
+int op_perf_open(struct perf_event_attr *attr, const struct op_encoding *encoding, int pid,
+		 int cpu);
+
+/* @like, but of an event that anyone may open and that never happens. */
+struct perf_event_attr op_perf_dummy(struct perf_event_attr like);
 
 int op_perf_paranoia(void);
 
-/* The true cause of @number, an errno from opening @event.  Always false. */
+/* Fails, with the remedy, if this user may not watch whole CPUs. */
+bool op_perf_check_system_wide(GError **error);
+
+/* The true cause of @number, an errno from opening @event.  The caller frees it. */
+char *op_perf_cause(const struct op_event *event, int number);
+
+/* The same as an error.  Always false. */
 bool op_perf_explain(const struct op_event *event, int number, GError **error);
 
 /* The numbers of the online CPUs, as a GArray of int. */

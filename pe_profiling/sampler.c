@@ -41,12 +41,19 @@ static struct descriptor *descriptor_at(const op_sampler *sampler, unsigned inde
 	return &g_array_index(sampler->descriptors, struct descriptor, index);
 }
 
+/* Each encoding is an event of the stream.  They share a name, so reports add them up. */
 static void add_event(op_layout *layout, const struct op_event *event,
-		      const struct op_sampling *sampling)
+		      const struct op_encoding *encoding, const struct op_sampling *sampling)
 {
 	struct op_stream_event row = {
-		event->attr,	  event->name,	   event->description, event->mask_description,
-		event->unit_mask, event->cpu_type, event->code,
+		.attr = op_event_attr(event, encoding),
+		.name = event->name,
+		.description = event->description,
+		.mask_description = event->mask_description,
+		.unit_mask = event->unit_mask,
+		.cpu_type = event->cpu_type,
+		.code = event->code,
+		.format = event->format,
 	};
 	struct perf_event_attr *attr = &row.attr;
 
@@ -61,10 +68,43 @@ static void add_event(op_layout *layout, const struct op_event *event,
 		attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
 		attr->exclude_callchain_kernel = attr->exclude_kernel;
 	}
+	if (event->format && sampling->with_fields)
+		attr->sample_type |= PERF_SAMPLE_RAW;
+	/* Some tracepoints count a quantity.  Without this, each unit of it would be a sample. */
+	if (event->format && event->period == 1)
+		attr->sample_type |= PERF_SAMPLE_PERIOD;
 	if (!layout->events->len)
 		attr->mmap = attr->mmap2 = attr->build_id = attr->comm = attr->comm_exec =
 			attr->task = 1;
 	op_layout_add_event(layout, &row);
+}
+
+/*
+ * Opens the stream's event @index on a CPU, if that is of its kind.  The first event also tells of
+ * mappings and tasks, so on other CPUs a dummy does that in its name.  Returns 0 or the errno.
+ */
+static int open_event(op_sampler *sampler, uint32_t index, const struct op_encoding *encoding,
+		      int tid, uint32_t cpu_index)
+{
+	struct perf_event_attr *attr = &op_layout_event(sampler->layout, index)->attr;
+	struct perf_event_attr dummy = op_perf_dummy(*attr);
+	int cpu = g_array_index(sampler->cpus, int, cpu_index);
+	struct descriptor descriptor = { .cpu_index = cpu_index };
+	uint64_t id;
+
+	if (op_encoding_is_on_cpu(encoding, cpu))
+		descriptor.fd = op_perf_open(attr, encoding, tid, cpu);
+	else if (!index)
+		descriptor.fd = op_perf_open(&dummy, NULL, tid, cpu);
+	else
+		return 0;
+	if (descriptor.fd < 0)
+		return errno;
+	g_array_append_val(sampler->descriptors, descriptor);
+	if (ioctl(descriptor.fd, PERF_EVENT_IOC_ID, &id))
+		return errno;
+	op_layout_add_id(sampler->layout, index, id);
+	return 0;
 }
 
 /* A thread that has just ended is no error. */
@@ -72,22 +112,15 @@ static bool open_task(op_sampler *sampler, const struct op_sampling *sampling, i
 		      GError **error)
 {
 	for (uint32_t cpu = 0; cpu < sampler->cpus->len; cpu++) {
-		for (uint32_t event = 0; event < sampler->layout->events->len; event++) {
-			struct descriptor descriptor = {
-				op_perf_open(&op_layout_event(sampler->layout, event)->attr, tid,
-					     g_array_index(sampler->cpus, int, cpu)),
-				cpu,
-			};
-			uint64_t id;
+		for (uint32_t i = 0, index = 0; i < sampling->events->len; i++) {
+			const struct op_event *event = sampling->events->pdata[i];
+			int failure = 0;
 
-			if (descriptor.fd < 0)
-				return errno == ESRCH ||
-				       op_perf_explain(sampling->events->pdata[event], errno,
-						       error);
-			g_array_append_val(sampler->descriptors, descriptor);
-			if (ioctl(descriptor.fd, PERF_EVENT_IOC_ID, &id))
-				return op_fail_errno(error, "cannot identify an event");
-			op_layout_add_id(sampler->layout, event, id);
+			for (unsigned j = 0; !failure && j < event->encodings->len; j++)
+				failure = open_event(sampler, index++, op_event_encoding(event, j),
+						     tid, cpu);
+			if (failure)
+				return failure == ESRCH || op_perf_explain(event, failure, error);
 		}
 	}
 	return true;
@@ -177,8 +210,12 @@ op_sampler *op_sampler_open(const struct op_sampling *sampling, GError **error)
 	sampler->rings = g_new0(struct op_ring, cpus->len);
 	sampler->polled = g_new0(unsigned, cpus->len);
 	op_table_init(&sampler->owners, struct owner, id);
-	for (unsigned i = 0; i < sampling->events->len; i++)
-		add_event(sampler->layout, sampling->events->pdata[i], sampling);
+	for (unsigned i = 0; i < sampling->events->len; i++) {
+		const struct op_event *event = sampling->events->pdata[i];
+
+		for (unsigned j = 0; j < event->encodings->len; j++)
+			add_event(sampler->layout, event, op_event_encoding(event, j), sampling);
+	}
 	op_raise_descriptor_limit();
 	if (sampling->target == OP_TARGET_PROCESS)
 		opened = open_threads(sampler, sampling, error);

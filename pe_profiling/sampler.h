@@ -15,6 +15,7 @@ enum op_target_kind {
 struct op_sampling {
 	GPtrArray *events; /* of struct op_event */
 	bool with_stacks;
+	bool with_fields; /* of tracepoints */
 	enum op_target_kind target;
 	int pid; /* a command is sampled from its exec on */
 };

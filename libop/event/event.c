@@ -71,7 +71,7 @@ static bool same_encoding(const struct op_encoding *a, const struct op_encoding 
 	       !memcmp(a->config, b->config, sizeof(a->config));
 }
 
-bool op_event_equal(const struct op_event *a, const struct op_event *b)
+static bool same_event(const struct op_event *a, const struct op_event *b)
 {
 	bool equal = !g_ascii_strcasecmp(a->name, b->name) && a->period == b->period &&
 		     a->kernel == b->kernel && a->user == b->user &&
@@ -80,6 +80,18 @@ bool op_event_equal(const struct op_event *a, const struct op_event *b)
 	for (unsigned i = 0; equal && i < a->encodings->len; i++)
 		equal = same_encoding(op_event_encoding(a, i), op_event_encoding(b, i));
 	return equal;
+}
+
+void op_events_drop_repeats(GPtrArray *events)
+{
+	for (unsigned i = events->len; i-- > 0;) {
+		unsigned earlier = 0;
+
+		while (earlier < i && !same_event(events->pdata[earlier], events->pdata[i]))
+			earlier++;
+		if (earlier < i)
+			g_ptr_array_remove_index(events, i);
+	}
 }
 
 struct perf_event_attr op_event_attr(const struct op_event *event,

@@ -12,6 +12,7 @@
 #define OP_CLOCK_DESCRIPTION "Nanoseconds on a CPU"
 #define OP_CYCLES_NAME "CPU_CLK_UNHALTED"
 #define OP_CONFIG_WORDS 4
+#define OP_MOST_CPUS 65536
 #define OP_MOST_PRECISE 3
 
 enum op_pmu_kind {
@@ -27,7 +28,8 @@ struct op_encoding {
 	uint32_t type;
 	uint64_t config[OP_CONFIG_WORDS]; /* config, config1, config2 and config3 */
 	unsigned precise;
-	GArray *cpus; /* of int: where it is opened.  NULL for anywhere; empty if not on this host */
+	GArray *cpus; /* of int: where it is opened.  NULL for anywhere; empty if not on this host
+		       */
 };
 
 typedef struct op_event {
@@ -45,7 +47,7 @@ typedef struct op_event {
 	bool is_snapshot; /* it reads as a level, not as a running total */
 	bool per_package; /* all CPUs of a package read the same counter */
 
-	uint64_t period; /* 0 if it is only counted */
+	uint64_t period;  /* 0 if it is only counted */
 	uint64_t minimum; /* the shortest period that its table allows */
 	bool kernel, user;
 	/* Of struct op_encoding, at least one: for each kind of core or instance of a PMU. */
@@ -60,8 +62,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_event, op_event_free)
 void op_event_describe(struct op_event *event, const char *name, const char *description,
 		       const char *mask_description);
 
-/* Whether they have one name and ask the same of the kernel. */
-bool op_event_equal(const struct op_event *a, const struct op_event *b);
+/* Removes the events that have the name of an earlier one and ask the same of the kernel. */
+void op_events_drop_repeats(GPtrArray *events);
 
 /* Adds an encoding that is valid on every CPU.  It stays the event's. */
 struct op_encoding *op_event_add_encoding(struct op_event *event, const char *pmu, uint32_t type,

@@ -47,7 +47,8 @@ static GStrv parse_head(const char *text, op_event_spec *spec, GError **error)
 		g_autofree char *inside = end ? g_strndup(terms, end - terms) : NULL;
 
 		if (!end) {
-			op_set_error(error, OP_ERROR_INVALID, "Event %s lacks its closing slash", text);
+			op_set_error(error, OP_ERROR_INVALID, "Event %s lacks its closing slash",
+				     text);
 			return NULL;
 		}
 		spec->terms = op_split_list(inside);
@@ -110,8 +111,10 @@ static bool parse_fields(char **field, bool has_count, op_event_spec *spec, GErr
 	if (is_name(*field))
 		spec->word = g_strdup(take(&field));
 	count = has_count && !is_name(*field) ? take(&field) : NULL;
-	if (count && (!op_parse_u64(count, 0, &spec->count) || !spec->count || spec->count > INT64_MAX))
-		return op_fail(error, OP_ERROR_INVALID, "Invalid count for event %s:%s", spec->head, count);
+	if (count &&
+	    (!op_parse_u64(count, 0, &spec->count) || !spec->count || spec->count > INT64_MAX))
+		return op_fail(error, OP_ERROR_INVALID, "Invalid count for event %s:%s", spec->head,
+			       count);
 	/* After a named mask, the mask's own place is left out unless both modes follow it. */
 	if (!spec->word || g_strv_length(field) > 2)
 		spec->mask = g_strdup(take(&field));
@@ -155,7 +158,8 @@ bool op_event_spec_parse(const char *text, bool has_count, op_event_spec *spec, 
 	    (letters->len && !apply_modifiers(letters->str, spec, error)))
 		return false;
 	return spec->kernel || spec->user ||
-	       op_fail(error, OP_ERROR_INVALID, "Event %s excludes both the kernel and user space", text);
+	       op_fail(error, OP_ERROR_INVALID, "Event %s excludes both the kernel and user space",
+		       text);
 }
 
 void op_event_spec_clear(op_event_spec *spec)

@@ -6,11 +6,11 @@
 #include <stdint.h>
 
 typedef struct op_event_spec {
-	char *head;  /* all before the first field: NAME, or NAME/TERMS/ */
-	char *name;  /* of an event, a PMU or a tracepoint's subsystem */
-	GStrv terms; /* NULL without slashes */
-	char *word;  /* a name in second place: a unit mask or a tracepoint; else NULL */
-	char *mask;  /* a unit mask in its own place; else NULL */
+	char *head;	/* all before the first field: NAME, or NAME/TERMS/ */
+	char *name;	/* of an event, a PMU or a tracepoint's subsystem */
+	GStrv terms;	/* NULL without slashes */
+	char *word;	/* a name in second place: a unit mask or a tracepoint; else NULL */
+	char *mask;	/* a unit mask in its own place; else NULL */
 	uint64_t count; /* 0 if left out */
 	bool kernel, user;
 	unsigned precise;

@@ -40,12 +40,16 @@ struct word {
 
 static const struct word caches[] = {
 	[PERF_COUNT_HW_CACHE_L1D] = { { "L1-dcache", "l1-d", "l1d", "L1-data" },
-				      "Level 1 data cache", 3 },
+				      "Level 1 data cache",
+				      3 },
 	[PERF_COUNT_HW_CACHE_L1I] = { { "L1-icache", "l1-i", "l1i", "L1-instruction" },
-				      "Level 1 instruction cache", 2 },
+				      "Level 1 instruction cache",
+				      2 },
 	[PERF_COUNT_HW_CACHE_LL] = { { "LLC" }, "Last level cache", 3 },
 	[PERF_COUNT_HW_CACHE_DTLB] = { { "dTLB", "d-tlb", "data-TLB" }, "Data TLB", 3 },
-	[PERF_COUNT_HW_CACHE_ITLB] = { { "iTLB", "i-tlb", "instruction-TLB" }, "Instruction TLB", 1 },
+	[PERF_COUNT_HW_CACHE_ITLB] = { { "iTLB", "i-tlb", "instruction-TLB" },
+				       "Instruction TLB",
+				       1 },
 	[PERF_COUNT_HW_CACHE_BPU] = { { "branch", "bpu", "btb", "bpc" }, "Branch predictor", 1 },
 	[PERF_COUNT_HW_CACHE_NODE] = { { "node" }, "Local memory", 3 },
 };
@@ -54,7 +58,9 @@ static const struct word operations[] = {
 	[PERF_COUNT_HW_CACHE_OP_READ] = { { "load", "loads", "read" }, "loads", 0 },
 	[PERF_COUNT_HW_CACHE_OP_WRITE] = { { "store", "stores", "write" }, "stores", 2 },
 	[PERF_COUNT_HW_CACHE_OP_PREFETCH] = { { "prefetch", "prefetches", "speculative-read",
-						"speculative-load" }, "prefetches", 1 },
+						"speculative-load" },
+					      "prefetches",
+					      1 },
 };
 
 static const struct word results[] = {
@@ -128,7 +134,8 @@ void op_generic_list(uint32_t type, op_event_visitor *visit, void *data)
 	for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
 		if (events[i].type == type)
 			visit(events[i].name, events[i].alias, events[i].description, data);
-	for (unsigned cache = 0; type == PERF_TYPE_HW_CACHE && cache < G_N_ELEMENTS(caches); cache++)
+	for (unsigned cache = 0; type == PERF_TYPE_HW_CACHE && cache < G_N_ELEMENTS(caches);
+	     cache++)
 		for (unsigned operation = 0; operation < G_N_ELEMENTS(operations); operation++)
 			for (unsigned result = 0; result < G_N_ELEMENTS(results); result++)
 				if (make_cache_event(cache, operation, result, &event))

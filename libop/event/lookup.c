@@ -37,11 +37,13 @@ static bool add_for_cores(op_resolver *resolver, const char *kind, const struct 
 	for (unsigned i = 0; i < cores->len; i++) {
 		const struct op_pmu *pmu = cores->pdata[i];
 
-		if ((for_all || !strcmp(kind, pmu->name)) && !op_pmu_add_encoding(pmu, event, error))
+		if ((for_all || !strcmp(kind, pmu->name)) &&
+		    !op_pmu_add_encoding(pmu, event, error))
 			return false;
 	}
 	if (event->encodings->len == first) {
-		struct op_encoding *absent = op_event_add_encoding(event, kind ? kind : "cpu", PERF_TYPE_RAW, 0);
+		struct op_encoding *absent =
+			op_event_add_encoding(event, kind ? kind : "cpu", PERF_TYPE_RAW, 0);
 
 		if (!for_all && (cores->len || strcmp(kind, "cpu_core") != 0))
 			absent->cpus = g_array_new(false, false, sizeof(int));
@@ -76,13 +78,15 @@ static bool from_matches(op_resolver *resolver, const GArray *matches, struct op
 			 GError **error)
 {
 	for (unsigned i = 0; i < matches->len; i++) {
-		const struct op_catalog_match *match = &g_array_index(matches, struct op_catalog_match, i);
+		const struct op_catalog_match *match =
+			&g_array_index(matches, struct op_catalog_match, i);
 		const struct op_encoding model = { .type = PERF_TYPE_RAW,
 						   .config = { match->config, match->config1 },
 						   .precise = match->precise ? USUAL_PRECISE : 0 };
 
 		if (!i) {
-			op_event_describe(event, match->name, match->description, match->mask_description);
+			op_event_describe(event, match->name, match->description,
+					  match->mask_description);
 			event->unit_mask = match->unit_mask;
 			event->cpu_type = match->cpu_type;
 			event->code = match->code;
@@ -122,7 +126,8 @@ static bool from_alias(op_resolver *resolver, const char *name, struct op_event 
 {
 	g_autoptr(GPtrArray) cores = op_pmus_of_cores(op_resolver_pmus(resolver));
 	g_autoptr(GPtrArray) in_cores = those_with_alias(cores, name);
-	g_autoptr(GPtrArray) owners = those_with_alias(in_cores->len ? cores : resolver->pmus, name);
+	g_autoptr(GPtrArray) owners =
+		those_with_alias(in_cores->len ? cores : resolver->pmus, name);
 
 	for (unsigned i = 0; i < owners->len; i++) {
 		struct op_pmu *first = owners->pdata[0], *pmu = owners->pdata[i];
@@ -130,9 +135,10 @@ static bool from_alias(op_resolver *resolver, const char *name, struct op_event 
 		g_autofree char *term = g_strconcat("event=", alias, NULL);
 
 		if (!in_cores->len && strcmp(pmu->family, first->family) != 0)
-			return op_fail(error, OP_ERROR_INVALID,
-				       "Several PMUs have an event %s; choose one, as in %s/%s/ or %s/%s/",
-				       alias, first->family, alias, pmu->family, alias);
+			return op_fail(
+				error, OP_ERROR_INVALID,
+				"Several PMUs have an event %s; choose one, as in %s/%s/ or %s/%s/",
+				alias, first->family, alias, pmu->family, alias);
 		op_event_describe(event, alias, "Event of a PMU in sysfs", NULL);
 		if (!add_with_terms(pmu, (char *[]){ term, NULL }, event, error))
 			return false;
@@ -157,28 +163,33 @@ static bool from_name(op_resolver *resolver, const char *name, const char *mask,
 	g_autoptr(GArray) matches = NULL;
 
 	if (op_generic_find(name, &generic))
-		return refuse_mask(name, mask, error) && from_generic(resolver, &generic, event, error);
+		return refuse_mask(name, mask, error) &&
+		       from_generic(resolver, &generic, event, error);
 	if (op_parse_raw_code(name, &raw.config[0])) {
 		op_event_describe(event, name, "Raw event code", NULL);
-		return refuse_mask(name, mask, error) && add_for_cores(resolver, NULL, &raw, event, error);
+		return refuse_mask(name, mask, error) &&
+		       add_for_cores(resolver, NULL, &raw, event, error);
 	}
 	matches = op_catalog_find(resolver->catalog, name, mask, error);
 	if (!matches || matches->len)
 		return matches && from_matches(resolver, matches, event, error);
 	if (!g_ascii_strcasecmp(name, OP_CYCLES_NAME) && op_generic_find("cycles", &generic))
-		return refuse_mask(name, mask, error) && from_generic(resolver, &generic, event, error);
+		return refuse_mask(name, mask, error) &&
+		       from_generic(resolver, &generic, event, error);
 	return from_alias(resolver, name, event, error) &&
 	       (!event->encodings->len || refuse_mask(name, mask, error));
 }
 
 /* The kernel's generic events have no fields that terms could set. */
-static bool adjust(op_resolver *resolver, char *const *terms, struct op_event *event, GError **error)
+static bool adjust(op_resolver *resolver, char *const *terms, struct op_event *event,
+		   GError **error)
 {
 	for (unsigned i = 0; i < event->encodings->len; i++) {
 		struct op_encoding *encoding = op_event_encoding(event, i);
 		struct op_pmu *pmu = op_pmus_get(op_resolver_pmus(resolver), encoding->pmu);
 
-		if (!op_apply_terms(is_generic(encoding->type) ? NULL : pmu, terms, event, encoding, error))
+		if (!op_apply_terms(is_generic(encoding->type) ? NULL : pmu, terms, event, encoding,
+				    error))
 			return false;
 	}
 	return true;
@@ -239,7 +250,8 @@ bool op_look_up(op_resolver *resolver, const op_event_spec *spec, struct op_even
 		return from_name(resolver, spec->name, mask, event, error);
 	pmus = op_pmus_match(op_resolver_pmus(resolver), spec->name);
 	if (pmus->len)
-		return refuse_mask(spec->head, mask, error) && from_pmus(resolver, pmus, spec, event, error);
+		return refuse_mask(spec->head, mask, error) &&
+		       from_pmus(resolver, pmus, spec, event, error);
 	if (!from_name(resolver, spec->name, mask, event, error))
 		return false;
 	if (!event->encodings->len)

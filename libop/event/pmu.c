@@ -80,7 +80,9 @@ const GPtrArray *op_pmu_aliases(struct op_pmu *pmu)
 	for (unsigned i = pmu->aliases->len; i-- > 0;) {
 		const char *dot = strrchr(pmu->aliases->pdata[i], '.');
 
-		if (dot && g_strv_contains((const char *[]){ "scale", "unit", "per-pkg", "snapshot", NULL }, dot + 1))
+		if (dot && g_strv_contains(
+				   (const char *[]){ "scale", "unit", "per-pkg", "snapshot", NULL },
+				   dot + 1))
 			g_ptr_array_remove_index(pmu->aliases, i);
 	}
 	return pmu->aliases;
@@ -162,8 +164,9 @@ GPtrArray *op_pmus_of_cores(const GPtrArray *pmus)
 
 static bool writes_trace(const struct op_pmu *pmu)
 {
-	return g_strv_contains((const char *[]){ "intel_pt", "intel_bts", "arm_spe", "cs_etm", NULL },
-			       pmu->family);
+	return g_strv_contains(
+		(const char *[]){ "intel_pt", "intel_bts", "arm_spe", "cs_etm", NULL },
+		pmu->family);
 }
 
 struct op_encoding *op_pmu_add_encoding(const struct op_pmu *pmu, struct op_event *event,

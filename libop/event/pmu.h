@@ -3,11 +3,9 @@
 
 #include "libop/event/event.h"
 
-#define OP_MOST_CPUS 65536
-
 struct op_pmu {
 	char *name, *directory;
-	char *family; /* the name without the number of an instance */
+	char *family;		    /* the name without the number of an instance */
 	GPtrArray *aliases, *terms; /* see below */
 };
 

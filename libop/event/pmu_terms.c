@@ -63,9 +63,10 @@ static bool refuse_unknown(const struct subject *subject, const char *key, GErro
 			g_string_append_printf(known, "%s, ", (char *)names->pdata[i]);
 		g_ptr_array_extend(names, (GPtrArray *)op_pmu_aliases(subject->pmu), NULL, NULL);
 	}
-	op_set_error(error, OP_ERROR_INVALID,
-		     "Unknown term %s for PMU %s; this event takes %sconfig to config3, name and period",
-		     key, subject->encoding->pmu, known->str);
+	op_set_error(
+		error, OP_ERROR_INVALID,
+		"Unknown term %s for PMU %s; this event takes %sconfig to config3, name and period",
+		key, subject->encoding->pmu, known->str);
 	op_suggest_names(error, key, names);
 	return false;
 }
@@ -89,10 +90,11 @@ static bool set_field(const struct subject *subject, const char *field, uint64_t
 	*config &= ~mask;
 	for (uint64_t left = mask; left; left &= left - 1, rest >>= 1)
 		*config |= rest & 1 ? left & -left : 0;
-	return !rest || op_fail(error, OP_ERROR_INVALID,
-				"Value %#" PRIx64 " is too big for term %s of PMU %s; the most is %#" PRIx64,
-				value, field, subject->pmu->name,
-				UINT64_MAX >> (WORD_BITS - __builtin_popcountll(mask)));
+	return !rest ||
+	       op_fail(error, OP_ERROR_INVALID,
+		       "Value %#" PRIx64 " is too big for term %s of PMU %s; the most is %#" PRIx64,
+		       value, field, subject->pmu->name,
+		       UINT64_MAX >> (WORD_BITS - __builtin_popcountll(mask)));
 }
 
 /* As perf reads them: a leading zero does not mean octal. */
@@ -183,8 +185,8 @@ static bool apply_alias(const struct subject *subject, const char *alias, char *
 				return false;
 		} else if (!has_key(given, key)) {
 			return op_fail(error, OP_ERROR_INVALID,
-				       "Event %s needs a value for %s, as in %s/%s,%s=1/", alias, key,
-				       subject->pmu->name, alias, key);
+				       "Event %s needs a value for %s, as in %s/%s,%s=1/", alias,
+				       key, subject->pmu->name, alias, key);
 		}
 	}
 	take_unit(subject->pmu, alias, subject->event);

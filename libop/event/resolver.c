@@ -115,8 +115,8 @@ static bool find_events(op_resolver *resolver, const op_event_spec *spec, GPtrAr
 		g_ptr_array_add(found, g_steal_pointer(&event));
 		return true;
 	}
-	if (may_be_tracepoint(spec) && op_tracepoints_find(spec->name, spec->word, found, &trouble) &&
-	    found->len)
+	if (may_be_tracepoint(spec) &&
+	    op_tracepoints_find(spec->name, spec->word, found, &trouble) && found->len)
 		return true;
 	if (!cause)
 		return refuse_name(resolver, spec, trouble, error);
@@ -139,7 +139,8 @@ static uint64_t default_count(const struct op_event *event)
 	}
 	if (op_event_is_clock(&attr))
 		return OP_DEFAULT_CLOCK_PERIOD;
-	return attr.type == PERF_TYPE_SOFTWARE || attr.type == PERF_TYPE_TRACEPOINT ? 1 : DEFAULT_COUNT;
+	return attr.type == PERF_TYPE_SOFTWARE || attr.type == PERF_TYPE_TRACEPOINT ? 1 :
+										      DEFAULT_COUNT;
 }
 
 static bool set_period(struct op_event *event, uint64_t count, bool with_stacks, GError **error)
@@ -186,7 +187,8 @@ static void set_label(struct op_event *event, const op_event_spec *spec, enum op
 		mask = dot + 1;
 	}
 	event->given_mask = mask && op_parse_u64(mask, 0, &number) ?
-				    g_strdup_printf("0x%" PRIx64, number) : g_strdup(mask);
+				    g_strdup_printf("0x%" PRIx64, number) :
+				    g_strdup(mask);
 }
 
 static bool complete(op_resolver *resolver, struct op_event *event, const op_event_spec *spec,
@@ -207,11 +209,6 @@ static bool complete(op_resolver *resolver, struct op_event *event, const op_eve
 	return true;
 }
 
-static gboolean are_equal(const void *a, const void *b)
-{
-	return op_event_equal(a, b);
-}
-
 static GPtrArray *new_event_array(void)
 {
 	return g_ptr_array_new_with_free_func((GDestroyNotify)op_event_free);
@@ -226,14 +223,10 @@ static bool add_events(op_resolver *resolver, const char *text, enum op_event_us
 	if (!op_event_spec_parse(text, use != OP_FOR_COUNTING, &spec, error) ||
 	    !find_events(resolver, &spec, found, error))
 		return false;
-	while (found->len) {
-		g_autoptr(op_event) event = g_ptr_array_steal_index(found, 0);
-
-		if (!complete(resolver, event, &spec, use, error))
+	for (unsigned i = 0; i < found->len; i++)
+		if (!complete(resolver, found->pdata[i], &spec, use, error))
 			return false;
-		if (!g_ptr_array_find_with_equal_func(events, event, are_equal, NULL))
-			g_ptr_array_add(events, g_steal_pointer(&event));
-	}
+	g_ptr_array_extend_and_steal(events, g_steal_pointer(&found));
 	return true;
 }
 
@@ -241,15 +234,17 @@ GPtrArray *op_resolve_events(op_resolver *resolver, char *const *lists, enum op_
 			     GError **error)
 {
 	g_autoptr(GPtrArray) events = new_event_array();
-	g_autofree char *joined = lists ? g_strjoinv(",", (char **)lists) : g_strdup(OP_CYCLES_NAME);
+	g_autofree char *joined =
+		lists ? g_strjoinv(",", (char **)lists) : g_strdup(OP_CYCLES_NAME);
 	g_auto(GStrv) texts = op_split_event_list(joined);
 
 	for (char **text = texts; *text; text++) {
 		g_autoptr(GError) cause = NULL;
 
 		if (!add_events(resolver, *text, use, events, &cause)) {
-			op_set_error(error, OP_ERROR_INVALID, "%s\nError retrieving info for event %s",
-				     cause->message, *text);
+			op_set_error(error, OP_ERROR_INVALID,
+				     "%s\nError retrieving info for event %s", cause->message,
+				     *text);
 			return NULL;
 		}
 	}
@@ -257,5 +252,6 @@ GPtrArray *op_resolve_events(op_resolver *resolver, char *const *lists, enum op_
 		op_set_error(error, OP_ERROR_INVALID, "--events names no event");
 		return NULL;
 	}
+	op_events_drop_repeats(events);
 	return g_steal_pointer(&events);
 }

@@ -37,10 +37,11 @@ static char *find_mount(void)
 
 static bool refuse_user(const char *path, GError **error)
 {
-	return op_fail(error, OP_ERROR_DENIED,
-		       "Tracepoints need the right to read %s. Run as root, or have root open tracefs "
-		       "to your group: mount -o remount,mode=750,gid=GROUP " USUAL_PLACE,
-		       path);
+	return op_fail(
+		error, OP_ERROR_DENIED,
+		"Tracepoints need the right to read %s. Run as root, or have root open tracefs "
+		"to your group: mount -o remount,mode=750,gid=GROUP " USUAL_PLACE,
+		path);
 }
 
 /* The directory of the subsystems. */
@@ -55,7 +56,8 @@ static char *find_events(GError **error)
 	if (errno == EACCES || errno == EPERM)
 		refuse_user(events, error);
 	else if (root)
-		op_set_errno_error(error, "Tracepoints need tracefs, but cannot be read in %s", events);
+		op_set_errno_error(error, "Tracepoints need tracefs, but cannot be read in %s",
+				   events);
 	else
 		op_set_error(error, OP_ERROR_UNSUPPORTED,
 			     "Tracepoints need tracefs, which is not mounted. As root, run: "
@@ -79,12 +81,14 @@ static GPtrArray *match(const char *events, const char *subsystem, const char *n
 	for (unsigned i = 0; i < subsystems->len; i++) {
 		const char *each = subsystems->pdata[i];
 		/* The records of ftrace's own tracers are not for counting, unless asked for. */
-		bool wanted = strcmp(each, "ftrace") ? is_chosen(each, subsystem) : !strcmp(each, subsystem);
+		bool wanted = strcmp(each, "ftrace") ? is_chosen(each, subsystem) :
+						       !strcmp(each, subsystem);
 		g_autoptr(GPtrArray) names = wanted ? op_list_attributes(events, each) : NULL;
 
 		for (unsigned j = 0; names && j < names->len; j++)
 			if (is_chosen(names->pdata[j], name))
-				g_ptr_array_add(found, g_strconcat(each, ":", names->pdata[j], NULL));
+				g_ptr_array_add(found,
+						g_strconcat(each, ":", names->pdata[j], NULL));
 	}
 	return found;
 }
