@@ -45,7 +45,7 @@ static unsigned read_table(struct op_cursor table, op_dwarf *dwarf)
 UNIT_TEST(lines, damaged_tables_are_survived)
 {
 	g_autoptr(op_elf_file) file = op_elf_file_open("/proc/self/exe", OP_ELF_MAP, NULL);
-	op_dwarf *dwarf = op_dwarf_open(file);
+	op_dwarf *dwarf = op_dwarf_open(file, NULL);
 	struct op_cursor section = op_dwarf_section(dwarf, OP_DEBUG_LINE), rest = section;
 	struct op_line_header header;
 
@@ -61,4 +61,23 @@ UNIT_TEST(lines, damaged_tables_are_survived)
 		read_table(op_cursor_over(bytes, rest.pos, false), dwarf);
 	}
 	op_dwarf_free(dwarf);
+}
+
+UNIT_TEST(lines, files_have_their_md5)
+{
+	/* One directory, then two files with a name and a sum each. */
+	static const char names[] = "\1\1\x08\1/src\0"
+				    "\2\1\x08\5\x1e\2"
+				    "a.c\0ABCDEFGHIJKLMNOP"
+				    "/b.h\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
+	struct op_line_header header = { .version = 5,
+					 .names = op_cursor_over(names, sizeof(names) - 1, false) };
+	op_line_files *files = op_line_files_read(&header, NULL, NULL);
+
+	g_assert_cmpstr(op_line_files_get(files, 0)->path, ==, "/src/a.c");
+	g_assert_cmpmem(op_line_files_get(files, 0)->md5, 16, "ABCDEFGHIJKLMNOP", 16);
+	g_assert_cmpstr(op_line_files_get(files, 1)->path, ==, "/b.h");
+	g_assert_null(op_line_files_get(files, 1)->md5);
+	g_assert_null(op_line_files_get(files, 2));
+	op_line_files_free(files);
 }
