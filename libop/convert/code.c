@@ -111,7 +111,7 @@ op_code *op_codes_file(op_codes *codes, const struct op_record *mmap)
 
 	known->code = code;
 	code->file = key.file;
-	if (needs_reopening(code)) {
+	if (codes->sources.local && needs_reopening(code)) {
 		g_clear_pointer(&code->image, op_image_free);
 		code->id = OP_NONE;
 		code->sought = false;
@@ -133,17 +133,29 @@ op_code *op_codes_kernel(op_codes *codes, const char *path)
 	return code;
 }
 
+static op_image *find_vdso(op_codes *codes, uint64_t start, op_code *program)
+{
+	op_image *const *vdsos = codes->sources.vdsos;
+	const op_image *image =
+		program && start <= UINT32_MAX ? op_code_image(codes, program) : NULL;
+
+	if (image)
+		return vdsos[op_elf_abi(op_image_file(image))];
+	if (start > UINT32_MAX)
+		return vdsos[OP_ABI_64];
+	return vdsos[OP_ABI_32_ON_64] ? NULL : vdsos[OP_ABI_32];
+}
+
 op_code *op_codes_anonymous(op_codes *codes, const char *label, uint32_t tgid, uint64_t start,
-			    uint64_t end)
+			    uint64_t end, op_code *program)
 {
 	op_code *code = add_code(codes, OP_IMAGE_ANONYMOUS, label);
 
 	code->row.tgid = tgid;
 	code->row.start = start;
 	code->row.end = end - 1;
-	/* A process of the other word size has another vdso. */
-	if (!strcmp(label, "[vdso]") && (start > UINT32_MAX) == (sizeof(void *) > sizeof(uint32_t)))
-		code->image = codes->sources.vdso;
+	if (!strcmp(label, "[vdso]"))
+		code->image = find_vdso(codes, start, program);
 	return code;
 }
 

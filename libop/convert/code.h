@@ -10,8 +10,16 @@ struct op_code_sources {
 	/* The records are this host's, so /proc and inode numbers apply. */
 	bool local;
 	int64_t clock_origin; /* nanoseconds since the epoch of record time 0; 0 if unknown */
+	/*
+	 * Unless it is 0, the records may have been made here earlier: a file with the recorded
+	 * inode will do if it has not been written since this time, in nanoseconds since the epoch.
+	 */
+	int64_t unchanged_since;
 	/* Those of the recorded host, or NULL.  They stay the caller's. */
-	op_image *kernel, *vdso;
+	op_image *kernel;
+	union {
+		op_image *vdsos[OP_ABIS], *vdso;
+	};
 };
 
 /* One build of a file, a part of the kernel, or an anonymous region. */
@@ -27,8 +35,9 @@ const char *op_codes_label(op_codes *codes, const char *path);
 
 op_code *op_codes_file(op_codes *codes, const struct op_record *mmap);
 op_code *op_codes_kernel(op_codes *codes, const char *path);
+/* @program is that of the process, or NULL. */
 op_code *op_codes_anonymous(op_codes *codes, const char *label, uint32_t tgid, uint64_t start,
-			    uint64_t end);
+			    uint64_t end, op_code *program);
 
 /* Interned in the session. */
 const char *op_code_path(const op_code *code);

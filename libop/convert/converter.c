@@ -104,6 +104,11 @@ void op_converter_free(op_converter *converter)
 	g_free(converter);
 }
 
+op_tracker *op_converter_tracker(const op_converter *converter)
+{
+	return converter->tracker;
+}
+
 struct op_run *op_converter_run(const op_converter *converter)
 {
 	return op_session_run(converter->session, converter->run);
@@ -199,8 +204,7 @@ static void settle_if_due(op_converter *converter, const struct op_record *recor
 	const struct waiting *all = (const struct waiting *)converter->waiting->data;
 	bool overdue = all[0].time + LONGEST_EXEC < record->time;
 
-	if (overdue || ((record->type == PERF_RECORD_MMAP2 || record->type == PERF_RECORD_MMAP) &&
-			!op_record_in_kernel(record)))
+	if (overdue || (op_record_is_mmap(record) && !op_record_in_kernel(record)))
 		settle(converter, overdue ? record->time - LONGEST_EXEC : 0);
 }
 

@@ -1,7 +1,7 @@
 /* Turns a stream of records into one more run of a session. */
 #pragma once
 
-#include "libop/convert/code.h"
+#include "libop/convert/tracker.h"
 #include "libop/record/opfile.h"
 
 typedef struct op_converter op_converter;
@@ -18,6 +18,8 @@ bool op_converter_take(const struct op_record *record, void *converter, GError *
 
 /* Call it after the last record.  @stopped is in nanoseconds since the epoch. */
 void op_converter_finish(op_converter *converter, int64_t stopped);
+
+op_tracker *op_converter_tracker(const op_converter *converter);
 
 /* The run that it adds to the session. */
 struct op_run *op_converter_run(const op_converter *converter);

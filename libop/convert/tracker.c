@@ -1,9 +1,11 @@
 #include "libop/convert/tracker.h"
 
 #include "libutil/clock.h"
+#include "libutil/text.h"
 
 /* A thread runs on in the kernel for a while after its exit is reported. */
 #define AFTERLIFE (200 * OP_MILLISECOND)
+#define LONGEST_THREAD_NAME 15
 
 struct departure {
 	uint64_t time;
@@ -141,6 +143,7 @@ static void follow_fork(op_tracker *tracker, const struct op_record *record)
 		/* With this flag, a recorder describes a process that it found running. */
 		if (!(record->misc & PERF_RECORD_MISC_FORK_EXEC)) {
 			process->app = parent->process->app;
+			process->program = parent->process->program;
 			op_address_space_inherit(&process->space, &parent->process->space);
 		}
 	}
@@ -156,15 +159,30 @@ static void follow_comm(op_tracker *tracker, const struct op_record *record)
 		return;
 	thread->exit_time = 0; /* whichever thread calls exec takes over the first one's id */
 	thread->process->app = NULL;
+	thread->process->program = NULL;
 	thread->process->is_kernel_thread = false;
 	thread->process->may_be_in_exec = true;
 	op_address_space_inherit(&thread->process->space, NULL);
+}
+
+/*
+ * exec maps the program before its interpreter.  But old kernels do not mark an exec, and /proc
+ * lists mappings by address; there, it is the file that the process is named after.
+ */
+static bool is_program(const struct op_thread *thread, const char *path)
+{
+	const char *app = thread->process->app;
+
+	return !app || (thread->tid == thread->process->pid &&
+			!strncmp(op_base_name(path), thread->name, LONGEST_THREAD_NAME) &&
+			strncmp(op_base_name(app), thread->name, LONGEST_THREAD_NAME) != 0);
 }
 
 static void follow_mmap(op_tracker *tracker, const struct op_record *record)
 {
 	const struct op_mmap *map = &record->mmap;
 	struct op_mapping mapping = { .start = map->start };
+	const struct op_thread *thread;
 	struct op_process *process;
 
 	if (!map->executable)
@@ -175,14 +193,16 @@ static void follow_mmap(op_tracker *tracker, const struct op_record *record)
 		op_address_space_map(&tracker->kernel, &mapping);
 		return;
 	}
-	process = op_tracker_thread(tracker, record->pid, record->tid)->process;
+	thread = op_tracker_thread(tracker, record->pid, record->tid);
+	process = thread->process;
 	mapping.label = op_codes_label(tracker->codes, map->path);
 	if (!mapping.label) {
 		mapping.code = op_codes_file(tracker->codes, record);
 		mapping.offset = map->offset;
-		/* exec maps the program before its interpreter. */
-		if (!process->app)
+		if (is_program(thread, op_code_path(mapping.code))) {
 			process->app = op_code_path(mapping.code);
+			process->program = mapping.code;
+		}
 	}
 	op_address_space_map(&process->space, &mapping);
 }
@@ -233,9 +253,9 @@ const struct op_mapping *op_tracker_mapping(op_tracker *tracker, struct op_proce
 		op_address_space_find(process ? &process->space : &tracker->kernel, address);
 
 	if (process && mapping && !mapping->code)
-		mapping->code =
-			op_codes_anonymous(tracker->codes, mapping->label, process->pid,
-					   mapping->start - mapping->offset, mapping->region_end);
+		mapping->code = op_codes_anonymous(tracker->codes, mapping->label, process->pid,
+						   mapping->start - mapping->offset,
+						   mapping->region_end, process->program);
 	return mapping;
 }
 

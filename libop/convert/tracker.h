@@ -5,7 +5,8 @@
 
 struct op_process {
 	struct op_address_space space;
-	const char *app; /* its executable; NULL until that is mapped, and in a kernel thread */
+	const char *app;  /* its executable; NULL until that is mapped, and in a kernel thread */
+	op_code *program; /* the code of that */
 	uint32_t pid;
 	bool is_kernel_thread; /* for whoever has given up waiting for the executable */
 	bool may_be_in_exec;   /* its user registers may still be those of the program before */

@@ -80,6 +80,15 @@ bool op_elf_file_unchanged(const op_elf_file *file)
 		op_nanoseconds(now.st_mtim) == op_nanoseconds(file->status.st_mtim));
 }
 
+enum op_abi op_elf_abi(const op_elf_file *file)
+{
+	const Elf32_Ehdr *header = elf32_getehdr(file->elf);
+
+	if (!header)
+		return OP_ABI_64;
+	return header->e_machine == EM_X86_64 ? OP_ABI_32_ON_64 : OP_ABI_32;
+}
+
 const char *op_elf_section_name(const op_elf_file *file, const GElf_Shdr *header)
 {
 	size_t names;

@@ -12,6 +12,16 @@ enum op_elf_access {
 	OP_ELF_COPY, /* for those who hold a file for long */
 };
 
+/* The kinds of program that one kernel can run, each with a vdso of its own. */
+enum op_abi {
+	OP_ABI_64,
+	OP_ABI_32,
+	OP_ABI_32_ON_64, /* 64-bit instructions with 32-bit pointers: x32 */
+	OP_ABIS,
+};
+
+#define OP_ABI_NATIVE (sizeof(void *) == sizeof(uint64_t) ? OP_ABI_64 : OP_ABI_32)
+
 typedef struct op_elf_file {
 	Elf *elf;
 	char *path;
@@ -32,6 +42,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_elf_file, op_elf_file_free)
 
 /* False once the file has been overwritten in place, after which nothing read from it is true. */
 bool op_elf_file_unchanged(const op_elf_file *file);
+
+enum op_abi op_elf_abi(const op_elf_file *file);
 
 /* NULL if there is none. */
 const char *op_elf_section_name(const op_elf_file *file, const GElf_Shdr *header);

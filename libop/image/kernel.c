@@ -6,6 +6,7 @@
 #include <sys/auxv.h>
 
 #include "libutil/cursor.h"
+#include "libutil/error.h"
 #include "libutil/file.h"
 #include "libutil/places.h"
 
@@ -21,19 +22,20 @@ static bool next_symbol(FILE *list, char line[LONGEST_LINE], struct op_symbol *s
 		return false;
 	symbol->address = g_ascii_strtoull(line, &rest, 16);
 	rest += strnlen(rest, strlen(" T "));
-	rest[strcspn(rest, "\t\n")] = '\0';
+	rest[strcspn(rest, "\t\r\n")] = '\0';
 	symbol->name = rest;
 	return true;
 }
 
 /* Reads no further than it must: the kernel makes each line only when it is asked for. */
-static uint64_t read_to_text(FILE *list)
+static uint64_t read_to_text(FILE *list, const char *first_symbol)
 {
 	char line[LONGEST_LINE];
 	struct op_symbol symbol;
 
 	while (next_symbol(list, line, &symbol))
-		if (!strcmp(symbol.name, "_text") || !strcmp(symbol.name, "_stext"))
+		if (first_symbol ? !strcmp(symbol.name, first_symbol) :
+				   !strcmp(symbol.name, "_text") || !strcmp(symbol.name, "_stext"))
 			return symbol.address;
 	return 0;
 }
@@ -41,16 +43,16 @@ static uint64_t read_to_text(FILE *list)
 uint64_t op_kernel_text_start(void)
 {
 	FILE *list = fopen(KALLSYMS, "re");
-	uint64_t start = list ? read_to_text(list) : 0;
+	uint64_t start = list ? read_to_text(list, NULL) : 0;
 
 	if (list)
 		fclose(list);
 	return start;
 }
 
-static op_symtab *read_text_symbols(FILE *list)
+static op_symtab *read_text_symbols(FILE *list, const char *first_symbol)
 {
-	uint64_t start = read_to_text(list);
+	uint64_t start = read_to_text(list, first_symbol);
 	g_autoptr(op_symtab) table = op_symtab_new(NULL, 0);
 	char line[LONGEST_LINE];
 	struct op_symbol symbol;
@@ -100,7 +102,7 @@ static op_symtab *load_cached(int cache, const char *name)
 static op_symtab *load_and_cache(int cache, const char *name)
 {
 	FILE *list = fopen(KALLSYMS, "re");
-	op_symtab *table = list ? read_text_symbols(list) : NULL;
+	op_symtab *table = list ? read_text_symbols(list, NULL) : NULL;
 
 	if (list)
 		fclose(list);
@@ -126,6 +128,24 @@ op_image *op_kernel_image(uint64_t *size)
 		return NULL;
 	*size = op_symtab_end(table);
 	return op_image_from_symbols(table, &id);
+}
+
+op_image *op_kallsyms_image(const char *path, const char *first_symbol, GError **error)
+{
+	FILE *list = fopen(path, "re");
+	op_symtab *table = list ? read_text_symbols(list, first_symbol) : NULL;
+
+	if (!list) {
+		op_set_errno_error(error, "cannot open %s", path);
+		return NULL;
+	}
+	fclose(list);
+	if (!table)
+		op_set_error(error, OP_ERROR_INVALID,
+			     "%s has no addresses for the kernel's text. Copy " KALLSYMS
+			     " as root: others see only zeros.",
+			     path);
+	return table ? op_image_from_symbols(table, NULL) : NULL;
 }
 
 op_image *op_vdso_image(void)

@@ -15,5 +15,11 @@ struct op_build_id op_kernel_build_id(void);
  */
 op_image *op_kernel_image(uint64_t *size);
 
+/*
+ * The same from a copy of some kernel's list, with addresses counted from @first_symbol or, for
+ * NULL, from the start of the text.
+ */
+op_image *op_kallsyms_image(const char *path, const char *first_symbol, GError **error);
+
 /* The vdso that processes of our own word size have; NULL if there is none. */
 op_image *op_vdso_image(void);

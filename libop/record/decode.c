@@ -4,6 +4,7 @@
 #define WORD sizeof(uint64_t)
 #define BUILD_ID_ROOM 20
 #define BRANCH_WORDS 3
+#define BRANCH_COUNTERS (1 << 19) /* of branch_sample_type, since Linux 6.8 */
 /* The kernel's types are below this; the rest are the recorders' own and have no trailing id. */
 #define FIRST_USER_TYPE 64
 
@@ -86,7 +87,6 @@ static void read_user_state(struct op_cursor *cur, const struct perf_event_attr 
 	}
 }
 
-/* Nothing after the user stack is of use to us, so it need not be understood. */
 static void read_sample(struct op_cursor *cur, const struct perf_event_attr *attr,
 			struct op_record *record)
 {
@@ -113,8 +113,39 @@ static void read_sample(struct op_cursor *cur, const struct perf_event_attr *att
 
 		u64_if(cur, attr->branch_sample_type & PERF_SAMPLE_BRANCH_HW_INDEX, 0);
 		sample->branches = op_cursor_slice(cur, count, BRANCH_WORDS * WORD);
+		op_cursor_slice(cur, attr->branch_sample_type & BRANCH_COUNTERS ? count : 0, WORD);
 	}
 	read_user_state(cur, attr, sample);
+	sample->rest = op_cursor_slice(cur, op_cursor_left(cur), 1);
+}
+
+struct op_sample_rest op_sample_decode_rest(const struct perf_event_attr *attr,
+					    const struct op_sample *sample)
+{
+	struct op_cursor cur = sample->rest;
+	struct op_sample_rest rest = { 0 };
+	uint64_t type = attr->sample_type;
+
+	rest.weight = u64_if(&cur, type & PERF_SAMPLE_WEIGHT_TYPE, 0);
+	if (type & PERF_SAMPLE_WEIGHT_STRUCT)
+		rest.weight &= UINT32_MAX; /* the rest differs with the CPU */
+	rest.data_source = u64_if(&cur, type & PERF_SAMPLE_DATA_SRC, 0);
+	rest.transaction = u64_if(&cur, type & PERF_SAMPLE_TRANSACTION, 0);
+	if (u64_if(&cur, type & PERF_SAMPLE_REGS_INTR, 0))
+		rest.interrupt_regs = op_cursor_slice(&cur, words(attr->sample_regs_intr), WORD);
+	rest.physical_address = u64_if(&cur, type & PERF_SAMPLE_PHYS_ADDR, 0);
+	rest.cgroup = u64_if(&cur, type & PERF_SAMPLE_CGROUP, 0);
+	rest.data_page_size = u64_if(&cur, type & PERF_SAMPLE_DATA_PAGE_SIZE, 0);
+	rest.code_page_size = u64_if(&cur, type & PERF_SAMPLE_CODE_PAGE_SIZE, 0);
+	rest.aux = op_cursor_slice(&cur, u64_if(&cur, type & PERF_SAMPLE_AUX, 0), 1);
+	return rest;
+}
+
+bool op_layout_is_timed(const op_layout *layout)
+{
+	const struct perf_event_attr *attr = &op_layout_event(layout, 0)->attr;
+
+	return attr->sample_id_all && attr->sample_type & PERF_SAMPLE_TIME;
 }
 
 /* Reads the id at the end of a record, and takes it off @cur. */

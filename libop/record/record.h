@@ -26,6 +26,15 @@ struct op_sample {
 	struct op_cursor regs;	/* a u64 for each bit of sample_regs_user */
 	struct op_cursor stack; /* the part of the user stack that was really copied */
 	uint64_t stack_room;	/* how much could have been */
+	struct op_cursor rest;	/* see struct op_sample_rest */
+};
+
+/* The fields after the user stack, which few need. */
+struct op_sample_rest {
+	uint64_t weight, data_source, transaction;
+	struct op_cursor interrupt_regs;
+	uint64_t physical_address, cgroup, data_page_size, code_page_size;
+	struct op_cursor aux;
 };
 
 /* MMAP and MMAP2. */
@@ -67,9 +76,21 @@ typedef bool op_record_sink(const struct op_record *record, void *data, GError *
 bool op_record_decode(const op_layout *layout, const void *bytes, size_t size,
 		      struct op_record *record, GError **error);
 
+/* Those that @sample is too short for are zero or empty. */
+struct op_sample_rest op_sample_decode_rest(const struct perf_event_attr *attr,
+					    const struct op_sample *sample);
+
+/* Whether samples and all other records carry their time. */
+bool op_layout_is_timed(const op_layout *layout);
+
 /* Appends an MMAP2, COMM, FORK, EXIT or LOST record as the kernel would write it for @attr. */
 void op_record_encode(const struct perf_event_attr *attr, const struct op_record *record,
 		      GString *out);
+
+static inline bool op_record_is_mmap(const struct op_record *record)
+{
+	return record->type == PERF_RECORD_MMAP || record->type == PERF_RECORD_MMAP2;
+}
 
 static inline bool op_record_in_kernel(const struct op_record *record)
 {
