@@ -23,6 +23,9 @@ OP_REQUIRE([DW], [libdw libelf], [libdw-dev])
 OP_REQUIRE([DEFLATE], [libdeflate], [libdeflate-dev])
 OP_REQUIRE([JSON], [json-c], [libjson-c-dev])
 OP_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
+OP_REQUIRE([ZSTD], [libzstd], [libzstd-dev])
+OP_OPTIONAL([TRACEEVENT], [libtraceevent], [libtraceevent])
+OP_OPTIONAL_LIB([IPT], [ipt], [pt_insn_next], [intel-pt.h], [libipt])
 OP_BINUTILS
 OP_REPORT_MISSING
 

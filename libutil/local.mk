@@ -16,6 +16,8 @@ libutil_libutil_a_SOURCES = \
 	libutil/nearest.h \
 	libutil/places.c \
 	libutil/places.h \
+	libutil/progress.c \
+	libutil/progress.h \
 	libutil/protobuf.h \
 	libutil/sort.c \
 	libutil/sort.h \

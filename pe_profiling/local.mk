@@ -28,3 +28,18 @@ bin_operf_SOURCES = \
 	pe_profiling/operf_options.h \
 	pe_profiling/operf_output.c \
 	pe_profiling/operf_output.h
+
+# What the programs that read recordings share.
+noinst_LIBRARIES += pe_profiling/libintake.a
+pe_profiling_libintake_a_SOURCES = \
+	pe_profiling/intake.c \
+	pe_profiling/intake.h \
+	pe_profiling/recorded_code.c \
+	pe_profiling/recorded_code.h \
+	pe_profiling/recorded_events.c \
+	pe_profiling/recorded_events.h
+
+bin_PROGRAMS += bin/opimport
+bin_opimport_LDADD = pe_profiling/libintake.a $(OP_ARCHIVES)
+bin_opimport_SOURCES = \
+	pe_profiling/opimport.c

@@ -151,7 +151,7 @@ static bool start(operf *run, GError **error)
 	describe_run(run);
 	sources.clock_origin = run->info.clock_origin;
 	sources.kernel = host->kernel;
-	sources.vdso = host->vdso;
+	sources.vdsos[OP_ABI_NATIVE] = host->vdso;
 	run->output = operf_output_new(&run->options, run->store, run->session,
 				       op_sampler_layout(run->sampler), &run->info);
 	if (!op_target_start(run->target, error) ||

@@ -16,10 +16,7 @@ struct op_code_sources {
 	 */
 	int64_t unchanged_since;
 	/* Those of the recorded host, or NULL.  They stay the caller's. */
-	op_image *kernel;
-	union {
-		op_image *vdsos[OP_ABIS], *vdso;
-	};
+	op_image *kernel, *vdsos[OP_ABIS];
 };
 
 /* One build of a file, a part of the kernel, or an anonymous region. */

@@ -11,6 +11,8 @@ libop_libop_a_SOURCES += \
 	libop/convert/mapped_file.h \
 	libop/convert/tracker.c \
 	libop/convert/tracker.h \
+	libop/convert/untimed.c \
+	libop/convert/untimed.h \
 	libop/convert/unwind.c \
 	libop/convert/unwind.h \
 	libop/convert/unwind_arch.h

@@ -1,0 +1,109 @@
+#include "pe_profiling/recorded_code.h"
+
+#include <sys/utsname.h>
+
+#include "libop/image/kernel.h"
+#include "libutil/error.h"
+
+/* What perf calls each in its list of build ids. */
+static const char *const vdso_names[OP_ABIS] = {
+	[OP_ABI_64] = "[vdso]",
+	[OP_ABI_32] = "[vdso32]",
+	[OP_ABI_32_ON_64] = "[vdsox32]",
+};
+
+static bool names_this_host(const struct op_recording_info *info)
+{
+	struct utsname host;
+
+	return !uname(&host) && !g_strcmp0(info->host, host.nodename) &&
+	       !g_strcmp0(info->kernel_release, host.release);
+}
+
+static bool lists_vdso(const op_recording *recording, const op_image *vdso)
+{
+	for (int abi = 0; abi < OP_ABIS; abi++) {
+		const struct op_build_id *id =
+			g_hash_table_lookup(recording->build_ids, vdso_names[abi]);
+
+		if (id && op_build_id_equal(id, &op_image_identity(vdso)->build_id))
+			return true;
+	}
+	return false;
+}
+
+static bool add_vdso(struct op_code_sources *sources, const op_recording *recording,
+		     const char *path, GError **error)
+{
+	g_autoptr(op_image) vdso =
+		op_image_new(op_elf_file_open(path, OP_ELF_COPY, error), OP_KEYS_FILE_OFFSET, NULL);
+	enum op_abi abi;
+
+	if (!vdso)
+		return false;
+	abi = op_elf_abi(op_image_file(vdso));
+	if (sources->vdsos[abi])
+		return op_fail(error, OP_ERROR_INVALID,
+			       "%s: --vdso was given twice for one ABI; give it once for each",
+			       path);
+	if (g_hash_table_contains(recording->build_ids, vdso_names[abi]) &&
+	    !lists_vdso(recording, vdso))
+		return op_fail(error, OP_ERROR_INVALID,
+			       "%s is not the vdso that was recorded: its build id differs", path);
+	sources->vdsos[abi] = g_steal_pointer(&vdso);
+	return true;
+}
+
+/* Without a build id, the name and release of the host and the place of its text must all agree. */
+static bool ran_this_kernel(const op_recording *recording)
+{
+	const struct op_recorded_kernel *kernel = &recording->kernel;
+	struct op_build_id running = op_kernel_build_id();
+
+	if (kernel->build_id.size)
+		return op_build_id_equal(&kernel->build_id, &running);
+	return names_this_host(&recording->info) && kernel->start &&
+	       kernel->start == op_kernel_text_start();
+}
+
+static void add_host_code(struct op_code_sources *sources, const op_recording *recording)
+{
+	const char *first_symbol = recording->kernel.first_symbol;
+	g_autoptr(op_image) vdso = op_vdso_image();
+	bool same_kernel = ran_this_kernel(recording);
+	uint64_t size;
+
+	if (same_kernel && !sources->kernel && recording->kernel.size)
+		sources->kernel = !first_symbol || !strcmp(first_symbol, "_text") ?
+					  op_kernel_image(&size) :
+					  op_kallsyms_image(OP_KALLSYMS_PATH, first_symbol, NULL);
+	if (vdso && !sources->vdsos[OP_ABI_NATIVE] && (same_kernel || lists_vdso(recording, vdso)))
+		sources->vdsos[OP_ABI_NATIVE] = g_steal_pointer(&vdso);
+}
+
+bool op_recorded_code_find(struct op_code_sources *sources, const op_recording *recording,
+			   const char *kallsyms, char *const *vdsos, GError **error)
+{
+	/* A recording that was cut short names no host. */
+	if (!recording->info.host || names_this_host(&recording->info))
+		sources->unchanged_since = recording->written;
+	sources->clock_origin = recording->info.clock_origin;
+	for (char *const *path = vdsos; path && *path; path++)
+		if (!add_vdso(sources, recording, *path, error))
+			return false;
+	if (kallsyms) {
+		sources->kernel =
+			op_kallsyms_image(kallsyms, recording->kernel.first_symbol, error);
+		if (!sources->kernel)
+			return false;
+	}
+	add_host_code(sources, recording);
+	return true;
+}
+
+void op_recorded_code_clear(struct op_code_sources *sources)
+{
+	g_clear_pointer(&sources->kernel, op_image_free);
+	for (int abi = 0; abi < OP_ABIS; abi++)
+		g_clear_pointer(&sources->vdsos[abi], op_image_free);
+}
