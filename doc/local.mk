@@ -1,2 +1,6 @@
 dist_man_MANS += doc/operf.1 doc/opreport.1 doc/opannotate.1
 dist_doc_DATA += doc/formats.md
+
+# Where the readers of OProfile's XML look for it.
+schemadir = $(datadir)/doc/oprofile
+dist_schema_DATA = doc/opreport.xsd

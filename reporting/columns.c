@@ -1,6 +1,7 @@
 #include "reporting/columns.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "libutil/text.h"
 #include "reporting/text.h"
@@ -10,6 +11,9 @@ enum {
 	RUNNING_SAMPLES_WIDTH = 14,
 	PERCENT_WIDTH = 9,
 	RUNNING_PERCENT_WIDTH = 11,
+	INCLUSIVE_WIDTH = 10,
+	CHANGE_WIDTH = 10,
+	ID_WIDTH = 9,
 	LINE_WIDTH = 28,
 	NAME_WIDTH = 25,
 };
@@ -19,10 +23,13 @@ void op_columns_init(op_columns *columns, FILE *out, const op_profile *profile,
 {
 	*columns = (op_columns){ .out = out, .profile = profile, .options = options };
 	columns->line = g_string_new(NULL);
+	columns->gone = g_new0(uint64_t, profile->classes->len);
 	columns->totals = g_new(uint64_t, profile->classes->len);
 	for (unsigned i = 0; i < profile->classes->len; i++) {
 		columns->totals[i] = op_profile_class(profile, i)->samples;
-		columns->with_app |= !op_profile_class(profile, i)->app;
+		columns->with_app |=
+			!op_profile_class(profile, i)->app ||
+			(options->before && !op_profile_class(options->before, i)->app);
 	}
 }
 
@@ -31,6 +38,7 @@ void op_columns_clear(op_columns *columns)
 	if (columns->line)
 		g_string_free(columns->line, true);
 	g_free(columns->totals);
+	g_free(columns->gone);
 }
 
 void op_columns_fit(op_columns *columns, const struct op_symbol_row *row)
@@ -80,12 +88,15 @@ static const char *shown_image(const op_columns *columns, const char *name)
 		       op_base_name(name);
 }
 
-void op_columns_write_headings(op_columns *columns)
+void op_columns_indent(op_columns *columns)
+{
+	columns->padding = 2;
+}
+
+static void put_figure_headings(op_columns *columns)
 {
 	const struct op_listing_options *options = columns->options;
 
-	if (options->show_address)
-		put_cell(columns, "vma", address_digits(columns) + 1);
 	for (unsigned i = 0; i < columns->profile->classes->len; i++) {
 		put_cell(columns, "samples", SAMPLES_WIDTH);
 		if (options->accumulated)
@@ -93,7 +104,22 @@ void op_columns_write_headings(op_columns *columns)
 		put_cell(columns, "%", PERCENT_WIDTH);
 		if (options->accumulated)
 			put_cell(columns, "cum. %", RUNNING_PERCENT_WIDTH);
+		if (options->inclusive) {
+			put_cell(columns, "inclusive", INCLUSIVE_WIDTH);
+			put_cell(columns, "incl. %", PERCENT_WIDTH);
+		}
+		if (options->before)
+			put_cell(columns, "diff %", CHANGE_WIDTH);
 	}
+}
+
+void op_columns_write_headings(op_columns *columns)
+{
+	const struct op_listing_options *options = columns->options;
+
+	if (options->show_address)
+		put_cell(columns, "vma", address_digits(columns) + 1);
+	put_figure_headings(columns);
 	if (options->debug_info)
 		put_cell(columns, "linenr info", LINE_WIDTH);
 	if (columns->with_image)
@@ -126,35 +152,50 @@ static void put_line(op_columns *columns, struct op_source_line line)
 	put_cell(columns, text ? text : "(no location information)", LINE_WIDTH);
 }
 
-static void put_place(op_columns *columns, uint64_t address, const struct op_figures *figures,
-		      struct op_source_line line)
+static void put_address(op_columns *columns, uint64_t address)
 {
-	const struct op_listing_options *options = columns->options;
 	op_number_text number;
 
-	if (options->show_address) {
-		snprintf(number.text, sizeof(number.text), "%0*" PRIx64, address_digits(columns),
-			 address);
-		put_cell(columns, number.text, 0);
-	}
-	for (unsigned i = 0; i < columns->profile->classes->len; i++) {
-		figures->running[i] += figures->counts[i];
-		put_count(columns, figures->counts[i], SAMPLES_WIDTH);
-		if (options->accumulated)
-			put_count(columns, figures->running[i], RUNNING_SAMPLES_WIDTH);
-		put_percent(columns, figures->counts[i], figures->wholes[i], PERCENT_WIDTH);
-		if (options->accumulated)
-			put_percent(columns, figures->running[i], figures->wholes[i],
-				    RUNNING_PERCENT_WIDTH);
-	}
-	if (options->debug_info)
-		put_line(columns, line);
+	if (!columns->options->show_address)
+		return;
+	snprintf(number.text, sizeof(number.text), "%0*" PRIx64, address_digits(columns), address);
+	put_cell(columns, number.text, 0);
+}
+
+/* A function that is @gone shows the samples that it once had, which are no share of anything. */
+static void put_figures(op_columns *columns, const struct op_figures *figures, unsigned class,
+			bool gone)
+{
+	uint64_t count = figures->counts[class], running = figures->running[class] += count;
+	const uint64_t parts[] = { count, running - (columns->gone[class] += gone ? count : 0) };
+	const size_t widths[] = { PERCENT_WIDTH, RUNNING_PERCENT_WIDTH };
+
+	put_count(columns, count, SAMPLES_WIDTH);
+	if (columns->options->accumulated)
+		put_count(columns, running, RUNNING_SAMPLES_WIDTH);
+	for (int i = 0; i <= !!columns->options->accumulated; i++)
+		if (gone)
+			put_cell(columns, op_format_change(-INFINITY).text, widths[i]);
+		else
+			put_percent(columns, parts[i], figures->wholes[class], widths[i]);
 }
 
 void op_columns_write_symbol(op_columns *columns, const struct op_symbol_row *row,
 			     const struct op_figures *figures)
 {
-	put_place(columns, row->address, figures, row->line);
+	put_address(columns, row->address);
+	for (unsigned i = 0; i < columns->profile->classes->len; i++) {
+		put_figures(columns, figures, i, row->changes && row->changes[i] == -INFINITY);
+		if (row->inclusive) {
+			put_count(columns, row->inclusive[i], INCLUSIVE_WIDTH);
+			put_percent(columns, row->inclusive[i], columns->inclusive_totals[i],
+				    PERCENT_WIDTH);
+		}
+		if (row->changes)
+			put_cell(columns, op_format_change(row->changes[i]).text, CHANGE_WIDTH);
+	}
+	if (columns->options->debug_info)
+		put_line(columns, row->line);
 	if (columns->with_image)
 		put_cell(columns, shown_image(columns, row->image), NAME_WIDTH);
 	if (columns->with_app)
@@ -166,7 +207,38 @@ void op_columns_write_symbol(op_columns *columns, const struct op_symbol_row *ro
 void op_columns_write_detail(op_columns *columns, const struct op_detail *detail,
 			     const struct op_figures *figures)
 {
-	columns->padding = 2;
-	put_place(columns, detail->address, figures, detail->line);
+	op_columns_indent(columns);
+	put_address(columns, detail->address);
+	for (unsigned i = 0; i < columns->profile->classes->len; i++)
+		put_figures(columns, figures, i, false);
+	if (columns->options->debug_info)
+		put_line(columns, detail->line);
+	end_line(columns);
+}
+
+void op_columns_write_thread_headings(op_columns *columns)
+{
+	put_figure_headings(columns);
+	put_cell(columns, "tgid", ID_WIDTH);
+	put_cell(columns, "tid", ID_WIDTH);
+	put_cell(columns, "app name", NAME_WIDTH);
+	put_cell(columns, "thread name", 0);
+	end_line(columns);
+}
+
+void op_columns_write_thread(op_columns *columns, const struct op_task *task,
+			     const struct op_figures *figures)
+{
+	/* A thread can give itself any bytes for a name. */
+	g_autofree char *name = g_strdup(*task->name ? task->name : "(unknown)");
+
+	for (char *at = name; *at; at++)
+		*at = g_ascii_iscntrl(*at) ? '?' : *at;
+	for (unsigned i = 0; i < columns->profile->classes->len; i++)
+		put_figures(columns, figures, i, false);
+	put_count(columns, task->tgid, ID_WIDTH);
+	put_count(columns, task->tid, ID_WIDTH);
+	put_cell(columns, shown_image(columns, task->app), NAME_WIDTH);
+	put_cell(columns, name, 0);
 	end_line(columns);
 }

@@ -7,6 +7,7 @@
 
 static const struct op_format formats[] = {
 	{ "text", ".txt", NULL, OP_FORMAT_COMPARES },
+	{ "xml", ".xml", op_write_xml, 0 },
 	{ "folded", ".folded", op_write_folded, OP_FORMAT_ONE_EVENT },
 	{ "pprof", ".pb.gz", op_write_pprof, OP_FORMAT_BINARY | OP_FORMAT_OWN_INLINES },
 	{ "speedscope", ".speedscope.json", op_write_speedscope, 0 },

@@ -32,5 +32,5 @@ char *op_format_names(void);
 bool op_format_check(const struct op_format *format, const op_profile *profile, const char *path,
 		     GError **error);
 
-op_format_writer op_write_folded, op_write_pprof, op_write_speedscope, op_write_callgrind,
-	op_write_json;
+op_format_writer op_write_xml, op_write_folded, op_write_pprof, op_write_speedscope,
+	op_write_callgrind, op_write_json;

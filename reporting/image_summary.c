@@ -49,6 +49,7 @@ void op_write_image_summary(FILE *out, op_profile *profile,
 			    const struct op_listing_options *options)
 {
 	g_autoptr(op_image_rows) rows = op_image_rows_new(profile, options->order.reverse);
+	unsigned shown = 0;
 
 	if (!options->no_header) {
 		op_write_banner(out, profile, "");
@@ -61,6 +62,7 @@ void op_write_image_summary(FILE *out, op_profile *profile,
 		if (op_percent(*app->counts, op_profile_class(profile, 0)->samples) <
 		    options->threshold)
 			continue;
+		shown++;
 		write_row(out, profile, options, app, NULL);
 		if (app->images->len == 1 && images->name == app->name)
 			continue;
@@ -72,4 +74,5 @@ void op_write_image_summary(FILE *out, op_profile *profile,
 				  options->global_percent ? NULL : app);
 		}
 	}
+	op_listing_explain_threshold(profile, options, shown);
 }

@@ -3,6 +3,7 @@ noinst_LIBRARIES += reporting/libreport.a
 reporting_libreport_a_SOURCES = \
 	reporting/annotation.c \
 	reporting/annotation.h \
+	reporting/call_graph_listing.c \
 	reporting/callgrind.c \
 	reporting/change_listing.c \
 	reporting/columns.c \
@@ -16,6 +17,7 @@ reporting_libreport_a_SOURCES = \
 	reporting/gmon.h \
 	reporting/image_summary.c \
 	reporting/json_report.c \
+	reporting/listing.c \
 	reporting/listing.h \
 	reporting/objdump_params.c \
 	reporting/objdump_params.h \
@@ -29,7 +31,14 @@ reporting_libreport_a_SOURCES = \
 	reporting/speedscope.c \
 	reporting/symbol_listing.c \
 	reporting/text.c \
-	reporting/text.h
+	reporting/text.h \
+	reporting/thread_listing.c \
+	reporting/xml_head.c \
+	reporting/xml_report.c \
+	reporting/xml_report.h \
+	reporting/xml_tables.c \
+	reporting/xml_writer.c \
+	reporting/xml_writer.h
 
 bin_PROGRAMS += bin/opreport
 bin_opreport_LDADD = reporting/libreport.a $(OP_ARCHIVES)

@@ -13,6 +13,7 @@ static bool check_combination(const opreport_options *options, GError **error)
 {
 	const struct op_listing_options *listing = &options->listing;
 	const struct op_profile_options *profile = &options->request.options;
+	bool differential = options->before_words, exports = options->format->write;
 	const struct {
 		bool refused;
 		const char *why;
@@ -21,14 +22,34 @@ static bool check_combination(const opreport_options *options, GError **error)
 		  "--show-address is meaningless without --symbols" },
 		{ !options->symbols && listing->debug_info,
 		  "--debug-info is meaningless without --symbols" },
-		{ !options->symbols && listing->accumulated,
+		{ !options->symbols && !listing->threads && listing->accumulated,
 		  "--accumulated is meaningless without --symbols" },
 		{ !options->symbols && (*profile->include_symbols || *profile->exclude_symbols),
 		  "--include-symbols and --exclude-symbols are meaningless without --symbols" },
 		{ !options->symbols && listing->order.chosen & 1U << OP_SORT_ADDRESS,
 		  "--sort=vma is meaningless without --symbols" },
-		{ options->symbols && listing->global_percent && !listing->details,
-		  "--global-percent is meaningless with --symbols and without --details" },
+		{ options->symbols && listing->global_percent && !listing->details &&
+			  !listing->call_graph && !options->xml,
+		  "--global-percent is meaningless with --symbols and without --details or "
+		  "--callgraph" },
+		{ listing->call_graph && listing->details,
+		  "--callgraph is incompatible with --details" },
+		{ differential && !options->symbols,
+		  "differential profiles are meaningless without --symbols" },
+		{ differential && (listing->call_graph || listing->details || listing->inclusive ||
+				   exports),
+		  "differential profiles are incompatible with --callgraph, --details, "
+		  "--inclusive, --xml and --format" },
+		{ options->xml && options->format->write != op_write_xml,
+		  "--xml is incompatible with another --format" },
+		{ options->xml && listing->accumulated,
+		  "--accumulated is incompatible with --xml" },
+		{ options->xml && listing->global_percent,
+		  "--global-percent is incompatible with --xml" },
+		{ listing->inclusive && (listing->call_graph || listing->details || exports),
+		  "--inclusive is incompatible with --callgraph, --details, --xml and --format" },
+		{ listing->threads && options->symbols,
+		  "--threads lists no functions; for those of one thread, use --symbols tid:N" },
 		{ profile->merge & OP_MERGE_LIB && profile->exclude_dependent,
 		  "--merge=lib is meaningless with --exclude-dependent" },
 	};
@@ -37,6 +58,45 @@ static bool check_combination(const opreport_options *options, GError **error)
 		if (rules[i].refused)
 			return op_fail(error, OP_ERROR_INVALID, "%s", rules[i].why);
 	return true;
+}
+
+/* OProfile's listings stay text whatever their file is called. */
+static bool choose_format(opreport_options *options, const char *name, GError **error)
+{
+	const struct op_listing_options *listing = &options->listing;
+	bool is_listing = options->symbols || listing->details || listing->call_graph ||
+			  listing->inclusive || listing->threads;
+
+	options->format = op_format_choose(!name && options->xml ? "xml" : name,
+					   is_listing ? NULL : options->output_file, error);
+	if (!options->format)
+		return false;
+	options->xml |= options->format->write == op_write_xml;
+	return true;
+}
+
+/* Fills in what the options imply. */
+static void complete(opreport_options *options)
+{
+	struct op_listing_options *listing = &options->listing;
+	struct op_profile_options *profile = &options->request.options;
+
+	if (options->xml && listing->order.chosen) {
+		g_ptr_array_add(options->request.warnings,
+				g_strdup("warning: --sort is ignored with --xml."));
+		op_sort_order_parse(&listing->order, NULL, NULL);
+	}
+	listing->request = &options->request;
+	listing->order.whole_paths = listing->long_filenames;
+	listing->threshold = options->request.threshold;
+	listing->show_address |= listing->details;
+	profile->with_callers = listing->call_graph || listing->inclusive;
+	options->symbols |= profile->with_inlined || profile->with_callers || listing->details ||
+			    options->format->write;
+	profile->with_functions = options->symbols;
+	profile->by_task_first = options->xml;
+	if (listing->threads)
+		profile->merge |= OP_MERGE_TGID | OP_MERGE_TID;
 }
 
 bool opreport_options_parse(opreport_options *options, int argc, const char **argv, GError **error)
@@ -48,6 +108,12 @@ bool opreport_options_parse(opreport_options *options, int argc, const char **ar
 		{ "symbols", 'l', POPT_ARG_NONE, &options->symbols, 0, "a row for each function",
 		  NULL },
 		{ "details", 'd', POPT_ARG_NONE, &listing->details, 0, "and for each address in it",
+		  NULL },
+		{ "callgraph", 'c', POPT_ARG_NONE, &listing->call_graph, 0,
+		  "each function with its callers and callees", NULL },
+		{ "inclusive", '\0', POPT_ARG_NONE, &listing->inclusive, 0,
+		  "each function with the total of all that it calls", NULL },
+		{ "threads", '\0', POPT_ARG_NONE, &listing->threads, 0, "a row for each thread",
 		  NULL },
 		{ "inline", '\0', POPT_ARG_NONE, &inlined, 0,
 		  "give inlined functions their own rows and frames", NULL },
@@ -66,6 +132,7 @@ bool opreport_options_parse(opreport_options *options, int argc, const char **ar
 		{ "sort", 's', POPT_ARG_STRING, &sort, 0,
 		  "by sample, image, app-name, symbol, debug or vma", "LIST" },
 		{ "reverse-sort", 'r', POPT_ARG_NONE, &reverse, 0, "sort the other way", NULL },
+		{ "xml", 'X', POPT_ARG_NONE, &options->xml, 0, "the same as --format=xml", NULL },
 		{ "format", '\0', POPT_ARG_STRING, &format, 0, formats, "NAME" },
 		{ "output-file", 'o', POPT_ARG_STRING, &options->output_file, 0, "write to a file",
 		  "FILE" },
@@ -74,23 +141,21 @@ bool opreport_options_parse(opreport_options *options, int argc, const char **ar
 
 	if (!op_request_parse(&options->request, &program, argc, argv, table, OP_TAKES_ALL,
 			      error) ||
-	    !op_sort_order_parse(&listing->order, sort, error))
-		return false;
-	options->format = op_format_choose(format, options->output_file, error);
-	if (!options->format)
+	    !op_sort_order_parse(&listing->order, sort, error) ||
+	    !choose_format(options, format, error) ||
+	    !op_spec_split(options->request.words, &options->before_words, &options->words, error))
 		return false;
 	listing->order.reverse = reverse;
-	listing->order.whole_paths = listing->long_filenames;
-	listing->threshold = options->request.threshold;
-	listing->show_address |= listing->details;
+	listing->arguments = argv + 1;
 	options->request.options.with_inlined = inlined;
-	options->symbols |= inlined || listing->details || options->format->write;
-	options->request.options.with_functions = options->symbols;
+	complete(options);
 	return check_combination(options, error);
 }
 
 void opreport_options_clear(opreport_options *options)
 {
 	op_request_clear(&options->request);
+	g_strfreev(options->words);
+	g_strfreev(options->before_words);
 	g_free(options->output_file);
 }

@@ -7,7 +7,8 @@ typedef struct opreport_options {
 	op_request request;
 	struct op_listing_options listing;
 	const struct op_format *format;
-	int symbols;
+	int symbols, xml;
+	GStrv words, before_words; /* of the specification; the second only if it is differential */
 	char *output_file;
 } opreport_options;
 

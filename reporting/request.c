@@ -1,5 +1,6 @@
 #include "reporting/request.h"
 
+#include "libop/image/cxx_names.h"
 #include "libop/profile/sessions.h"
 #include "libutil/text.h"
 
@@ -38,7 +39,7 @@ static bool parse_threshold(const char *text, double *threshold, GError **error)
 
 static bool parse_demangling(const char *text, enum op_demangling *demangling, GError **error)
 {
-	static const char *const names[] = { "none", "normal", NULL };
+	static const char *const names[] = { "none", "normal", "smart", NULL };
 	int index = text ? op_choose(text, names, "demangling", error) : OP_DEMANGLE_NORMAL;
 
 	*demangling = MAX(index, 0);
@@ -70,7 +71,7 @@ bool op_request_parse(op_request *request, const struct op_program *program, int
 		      const char **argv, const struct poptOption *own, unsigned shared,
 		      GError **error)
 {
-	g_autofree char *image_path = NULL, *verbose = NULL, *threshold = NULL, *merge = NULL;
+	g_autofree char *image_path = NULL, *verbose = NULL, *threshold = NULL;
 	g_autofree char *included = NULL, *excluded = NULL, *demangling = NULL;
 	struct op_profile_options *options = &request->options;
 	int exclude_dependent = 0;
@@ -79,9 +80,9 @@ bool op_request_parse(op_request *request, const struct op_program *program, int
 		  "LIST" },
 		{ "exclude-symbols", 'e', POPT_ARG_STRING, &excluded, 0, "all but these functions",
 		  "LIST" },
-		{ "demangle", 'D', POPT_ARG_STRING, &demangling, 0, "none or normal (the default)",
-		  "MODE" },
-		{ "merge", 'm', POPT_ARG_STRING, &merge, 0,
+		{ "demangle", 'D', POPT_ARG_STRING, &demangling, 0,
+		  "none, normal (the default) or smart", "MODE" },
+		{ "merge", 'm', POPT_ARG_STRING, &request->merge, 0,
 		  "add up cpu, tid, tgid, unitmask, lib or all", "LIST" },
 		POPT_TABLEEND
 	};
@@ -122,10 +123,10 @@ bool op_request_parse(op_request *request, const struct op_program *program, int
 	options->session_dir = request->session_dir;
 	options->root = request->root;
 	options->image_path = op_split_list(image_path);
-	options->include_symbols = op_split_list(included);
-	options->exclude_symbols = op_split_list(excluded);
+	options->include_symbols = op_split_names(included);
+	options->exclude_symbols = op_split_names(excluded);
 	options->exclude_dependent = exclude_dependent;
-	return request->words && parse_merge(merge, &options->merge, error) &&
+	return request->words && parse_merge(request->merge, &options->merge, error) &&
 	       parse_threshold(threshold, &request->threshold, error) &&
 	       parse_demangling(demangling, &options->demangling, error) &&
 	       parse_verbose(verbose, &request->verbose, error);
@@ -189,4 +190,5 @@ void op_request_clear(op_request *request)
 	g_clear_pointer(&request->warnings, g_ptr_array_unref);
 	g_free(request->session_dir);
 	g_free(request->root);
+	g_free(request->merge);
 }

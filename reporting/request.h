@@ -19,7 +19,7 @@ typedef struct op_request {
 	double threshold;
 	bool verbose;
 	GPtrArray *specs, *warnings;
-	char *session_dir, *root;
+	char *session_dir, *root, *merge;
 } op_request;
 
 /* Parses @own options and the shared ones.  False if there is nothing more to do, as op_cli_parse.

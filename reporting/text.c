@@ -1,6 +1,7 @@
 #include "reporting/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "libop/event/cpu_type.h"
 
@@ -21,15 +22,35 @@ op_number_text op_format_percent(double percent)
 	return number;
 }
 
+op_number_text op_format_change(double percent)
+{
+	op_number_text number = op_format_percent(0);
+
+	if (isinf(percent))
+		g_strlcpy(number.text, percent > 0 ? "+++" : "---", sizeof(number.text));
+	else if (percent != 0)
+		snprintf(number.text, sizeof(number.text),
+			 fabs(percent) > 0.001 ? "%+7.4f" : "%+7.1e", percent);
+	return number;
+}
+
+/* Like OProfile, where a sample file says "timer"; but the file's name says more. */
+bool op_class_is_timer(op_profile *profile, const struct op_class *class)
+{
+	const char *event, *mask;
+
+	return profile->session->events.rows[class->event].cpu_type == OP_CPU_TIMER &&
+	       op_session_run(profile->session, class->run)->started == 0 &&
+	       !op_class_describe(profile, class, &event, &mask);
+}
+
 static void write_event(FILE *out, op_profile *profile, const struct op_class *class,
 			const char *prefix)
 {
 	const char *event = "no description", *mask = "no description";
-	const struct op_session_event *stored = &profile->session->events.rows[class->event];
 
-	/* Like OProfile, where a sample file says "timer"; but the file's name says more. */
-	if (!op_class_describe(profile, class, &event, &mask) && stored->cpu_type == OP_CPU_TIMER &&
-	    op_session_run(profile->session, class->run)->started == 0)
+	op_class_describe(profile, class, &event, &mask);
+	if (op_class_is_timer(profile, class))
 		fprintf(out, "%sProfiling through timer interrupt\n", prefix);
 	else
 		fprintf(out,

@@ -7,6 +7,8 @@
 #include <demangle.h>
 #endif
 
+#include "libop/image/cxx_names.h"
+
 char *op_demangle(const char *name, enum op_demangling style)
 {
 	const char *suffix; /* "@plt" or a symbol version */
@@ -18,5 +20,10 @@ char *op_demangle(const char *name, enum op_demangling style)
 	suffix = strchrnul(name, '@');
 	bare = g_strndup(name, suffix - name);
 	readable = cplus_demangle(bare, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
+	if (readable && style == OP_DEMANGLE_SMART) {
+		g_autofree char *full = readable;
+
+		readable = op_simplify_name(full);
+	}
 	return readable ? g_strconcat(readable, suffix, NULL) : NULL;
 }

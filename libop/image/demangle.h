@@ -2,7 +2,8 @@
 
 enum op_demangling {
 	OP_DEMANGLE_NONE,
-	OP_DEMANGLE_NORMAL
+	OP_DEMANGLE_NORMAL,
+	OP_DEMANGLE_SMART, /* see op_simplify_name() */
 };
 
 /* The readable form of a C++ or Rust name, which the caller frees; NULL if it has none. */

@@ -114,3 +114,17 @@ const char *op_elf_code_section(const op_elf_file *file, uint64_t address, GElf_
 			return op_elf_section_name(file, header);
 	return NULL;
 }
+
+const void *op_elf_code(const op_elf_file *file, uint64_t address, size_t *size)
+{
+	size_t file_size;
+	const char *bytes = elf_rawfile(file->elf, &file_size);
+	GElf_Shdr header;
+
+	if (!bytes || !op_elf_code_section(file, address, &header) ||
+	    header.sh_type == SHT_NOBITS || header.sh_offset > file_size ||
+	    header.sh_size > file_size - header.sh_offset)
+		return NULL;
+	*size = header.sh_size - (address - header.sh_addr);
+	return bytes + header.sh_offset + (address - header.sh_addr);
+}

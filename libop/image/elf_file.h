@@ -50,6 +50,8 @@ const char *op_elf_section_name(const op_elf_file *file, const GElf_Shdr *header
 Elf_Scn *op_elf_find_section(const op_elf_file *file, const char *name, GElf_Shdr *header);
 /* The name of the section whose code is at @address. */
 const char *op_elf_code_section(const op_elf_file *file, uint64_t address, GElf_Shdr *header);
+/* That code, of which *@size bytes are left in its section; NULL if the file has none there. */
+const void *op_elf_code(const op_elf_file *file, uint64_t address, size_t *size);
 
 /* The code symbols in SHT_SYMTAB or SHT_DYNSYM, borrowing from @file; NULL if it has none. */
 op_symtab *op_elf_read_symbols(const op_elf_file *file, uint32_t section_type);

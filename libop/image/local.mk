@@ -3,6 +3,8 @@ libop_libop_a_SOURCES += \
 	libop/image/bfd_object.h \
 	libop/image/cfi.c \
 	libop/image/cfi.h \
+	libop/image/cxx_names.c \
+	libop/image/cxx_names.h \
 	libop/image/debug_file.c \
 	libop/image/demangle.c \
 	libop/image/demangle.h \

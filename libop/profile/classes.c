@@ -42,11 +42,11 @@ static int compare_as_text(uint64_t a, uint64_t b)
 	return strcmp(first, second);
 }
 
-static int compare_classes(const void *first, const void *second)
+static int compare_classes(const void *first, const void *second, void *by_task_first)
 {
 	const struct op_class *a = first, *b = second;
 
-	if (a->cpu != b->cpu)
+	if (a->cpu != b->cpu && !*(bool *)by_task_first)
 		return OP_COMPARE(a->cpu, b->cpu);
 	if (a->tgid != b->tgid)
 		return OP_COMPARE(a->tgid, b->tgid);
@@ -56,7 +56,8 @@ static int compare_classes(const void *first, const void *second)
 		return OP_COMPARE(a->mask_key, b->mask_key);
 	if (a->event_name != b->event_name)
 		return strcmp(a->event_name, b->event_name);
-	return compare_as_text(a->count, b->count);
+	return a->count != b->count ? compare_as_text(a->count, b->count) :
+				      OP_COMPARE(a->cpu, b->cpu);
 }
 
 static unsigned find_axes(const op_profile *profile)
@@ -96,7 +97,7 @@ void op_profile_classify(op_profile *profile)
 		class->app = class->app == key.app ? key.app : NULL;
 	}
 	g_array_append_vals(profile->classes, found.rows, found.len);
-	g_array_sort(profile->classes, compare_classes);
+	g_array_sort_with_data(profile->classes, compare_classes, &profile->options.by_task_first);
 	columns = g_new(uint32_t, found.len);
 	for (uint32_t i = 0; i < found.len; i++)
 		columns[op_table_find(&found, op_profile_class(profile, i))] = i;

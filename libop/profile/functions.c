@@ -10,6 +10,9 @@ bool *op_profile_images_in_use(const op_profile *profile)
 
 	for (unsigned i = 0; i < profile->selected->len; i++)
 		on_stack[op_profile_selected(profile, i)->stack] = true;
+	for (uint32_t i = 0; profile->options.with_callers && i < session->counts.len; i++)
+		on_stack[session->counts.rows[i].stack] |=
+			profile->class_of[session->counts.rows[i].context] != OP_NONE;
 	for (uint32_t i = session->stacks.len; i-- > 0;) {
 		const struct op_stack *stack = &session->stacks.rows[i];
 
@@ -65,6 +68,14 @@ static void list_functions(op_profile *profile)
 	}
 }
 
+static bool wants_a_caller(op_profile *profile)
+{
+	for (uint32_t i = 0; profile->options.with_callers && i < profile->functions->len; i++)
+		if (op_function_is_wanted(profile, i))
+			return true;
+	return false;
+}
+
 void op_profile_find_functions(op_profile *profile)
 {
 	g_autofree bool *wanted = op_profile_images_in_use(profile);
@@ -80,6 +91,8 @@ void op_profile_find_functions(op_profile *profile)
 		if (op_function_is_wanted(profile, profile->function_of[selected->site]))
 			*op_profile_selected(profile, kept++) = *selected;
 	}
+	if (!kept && !wants_a_caller(profile))
+		g_ptr_array_add(profile->warnings, op_explain_no_functions(profile));
 	g_array_set_size(profile->selected, kept);
 }
 
@@ -106,19 +119,35 @@ const char *op_function_name(op_profile *profile, uint32_t id)
 	return function->readable ? function->readable : function->name;
 }
 
-static bool is_listed(op_profile *profile, uint32_t function, GStrv names)
+static bool is_listed(op_profile *profile, uint32_t id, GStrv list)
 {
-	return g_strv_contains((const char *const *)names,
-			       op_profile_function(profile, function)->name);
+	const char *const *names = (const char *const *)list;
+	const char *stored = op_profile_function(profile, id)->name;
+
+	if (g_strv_contains(names, stored) || g_strv_contains(names, op_function_name(profile, id)))
+		return true;
+	for (int style = OP_DEMANGLE_NORMAL; style <= OP_DEMANGLE_SMART; style++) {
+		g_autofree char *readable = op_demangle(stored, style);
+
+		if (!readable)
+			break;
+		if (g_strv_contains(names, readable))
+			return true;
+	}
+	return false;
 }
 
-bool op_function_is_wanted(op_profile *profile, uint32_t function)
+bool op_function_is_wanted(op_profile *profile, uint32_t id)
 {
+	struct op_function *function = op_profile_function(profile, id);
 	GStrv included = profile->options.include_symbols,
 	      excluded = profile->options.exclude_symbols;
 
-	return (!included || !*included || is_listed(profile, function, included)) &&
-	       (!excluded || !*excluded || !is_listed(profile, function, excluded));
+	if (!function->filtered)
+		function->wanted = (!included || !*included || is_listed(profile, id, included)) &&
+				   (!excluded || !*excluded || !is_listed(profile, id, excluded));
+	function->filtered = true;
+	return function->wanted;
 }
 
 struct op_source_line op_function_line(op_profile *profile, uint32_t id)

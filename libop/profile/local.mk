@@ -1,6 +1,8 @@
 libop_libop_a_SOURCES += \
 	libop/profile/binaries.c \
 	libop/profile/binaries.h \
+	libop/profile/call_graph.c \
+	libop/profile/call_graph.h \
 	libop/profile/call_tree.c \
 	libop/profile/call_tree.h \
 	libop/profile/calls.c \
@@ -8,11 +10,16 @@ libop_libop_a_SOURCES += \
 	libop/profile/classes.c \
 	libop/profile/comparison.c \
 	libop/profile/comparison.h \
+	libop/profile/difference.c \
+	libop/profile/difference.h \
+	libop/profile/explain.c \
 	libop/profile/extract.c \
 	libop/profile/extract.h \
 	libop/profile/functions.c \
 	libop/profile/image_rows.c \
 	libop/profile/image_rows.h \
+	libop/profile/inclusive.c \
+	libop/profile/inclusive.h \
 	libop/profile/inlining.c \
 	libop/profile/private.h \
 	libop/profile/profile.c \
@@ -32,4 +39,6 @@ libop_libop_a_SOURCES += \
 	libop/profile/symbol_rows.c \
 	libop/profile/symbol_rows.h \
 	libop/profile/tally.c \
-	libop/profile/tally.h
+	libop/profile/tally.h \
+	libop/profile/thread_rows.c \
+	libop/profile/thread_rows.h

@@ -16,3 +16,9 @@ void op_profile_expand_inlined(op_profile *profile, const bool *wanted);
 
 /* For each image, whether it is on a selected stack or on an arc.  The caller frees it. */
 bool *op_profile_images_in_use(const op_profile *profile);
+
+/* Why there is nothing to report, and what would help.  The caller frees the text. */
+char *op_explain_no_samples(const op_session *session);
+char *op_explain_no_selection(const op_profile *profile);
+/* Call it before the symbol filters have dropped anything. */
+char *op_explain_no_functions(op_profile *profile);

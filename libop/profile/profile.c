@@ -39,13 +39,18 @@ op_profile *op_profile_new(op_session *session, const op_spec *spec,
 	profile->functions = g_array_new(false, false, sizeof(struct op_function));
 	g_array_set_clear_func(profile->functions, clear_function);
 	if (!session->counts.len) {
-		op_set_error(error, OP_ERROR_NOT_FOUND, "error: " NO_SAMPLES);
+		g_autofree char *why = op_explain_no_samples(session);
+
+		op_set_error(error, OP_ERROR_NOT_FOUND, "error: " NO_SAMPLES "\n%s", why);
 		return NULL;
 	}
 	op_profile_select(profile);
 	if (!profile->selected->len) {
+		g_autofree char *why = op_explain_no_selection(profile);
+
 		op_set_error(error, OP_ERROR_INVALID,
-			     "error: no sample files found: profile specification too strict ?");
+			     "error: no sample files found: profile specification too strict ?\n%s",
+			     why);
 		return NULL;
 	}
 	op_profile_classify(profile);
@@ -72,6 +77,14 @@ op_profile *op_profile_load(const op_spec *spec, const struct op_profile_options
 	else
 		g_propagate_error(error, g_steal_pointer(&cause));
 	return NULL;
+}
+
+bool op_profile_has_calls(const op_profile *profile)
+{
+	for (uint32_t i = 0; i < profile->session->stacks.len; i++)
+		if (profile->session->stacks.rows[i].caller != OP_NONE)
+			return true;
+	return profile->session->arcs.len;
 }
 
 void op_profile_free(op_profile *profile)

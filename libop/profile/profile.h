@@ -24,7 +24,9 @@ struct op_profile_options {
 	bool exclude_dependent;
 	/* Without this there are no functions, and no binary is opened. */
 	bool with_functions;
-	bool with_inlined;			/* inlined functions are functions and frames too */
+	bool with_inlined;  /* inlined functions are functions and frames too */
+	bool with_callers;  /* functions that have no samples of their own are shown too */
+	bool by_task_first; /* the classes of a thread are side by side, whatever their CPU */
 	GStrv include_symbols, exclude_symbols; /* NULL or empty for no filter */
 	enum op_demangling demangling;
 };
@@ -59,6 +61,7 @@ struct op_function {
 	uint64_t address;
 	uint32_t size, image;
 	bool is_symbol, is_inlined, demangled;
+	bool filtered, wanted;		 /* see op_function_is_wanted() */
 	struct op_source_line call_site; /* if it is inlined */
 	uint32_t first_site;		 /* likewise: the one at its address */
 };
@@ -128,12 +131,15 @@ const char *op_profile_app(const op_profile *profile, uint32_t context, uint32_t
  */
 const char *op_function_name(op_profile *profile, uint32_t function);
 
-/* Whether it passes the symbol filters. */
+/* Whether it passes the symbol filters, which take its name mangled or demangled. */
 bool op_function_is_wanted(op_profile *profile, uint32_t function);
 
 /* The line of a function's first address, and the line that was running at a site. */
 struct op_source_line op_function_line(op_profile *profile, uint32_t function);
 struct op_source_line op_site_line(op_profile *profile, uint32_t site);
+
+/* Whether the session has stacks or arcs. */
+bool op_profile_has_calls(const op_profile *profile);
 
 /* Fails, with advice, if the classes differ in more than one way, which columns cannot show. */
 bool op_profile_check_axes(const op_profile *profile, GError **error);

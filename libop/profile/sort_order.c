@@ -41,6 +41,8 @@ static int compare_by(enum op_sort_key key, const struct op_symbol_row *a,
 
 	switch (key) {
 	case OP_SORT_SAMPLE:
+		if (a->inclusive && *a->inclusive != *b->inclusive)
+			return OP_COMPARE(*b->inclusive, *a->inclusive);
 		return OP_COMPARE(*b->counts, *a->counts);
 	case OP_SORT_IMAGE:
 		return compare_paths(a->image, b->image, order);

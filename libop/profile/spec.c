@@ -95,10 +95,80 @@ static bool add_word(op_spec *spec, const char *word, GError **error)
 	return true;
 }
 
+enum part {
+	COMMON,
+	BEFORE,
+	AFTER,
+	PARTS
+};
+
+/* Returns how many pairs of braces there are, or -1 if they are not those of two parts. */
+static int sort_into_parts(char *const *words, GPtrArray *parts[PARTS])
+{
+	enum part part = COMMON;
+	int pairs = 0;
+
+	for (; *words; words++) {
+		bool both = !strcmp(*words, "{}");
+		bool opens = both || !strcmp(*words, "{"), closes = both || !strcmp(*words, "}");
+
+		if (opens ? part != COMMON || pairs == AFTER : closes && part == COMMON)
+			return -1;
+		if (opens)
+			part = ++pairs;
+		if (closes)
+			part = COMMON;
+		if (!opens && !closes)
+			g_ptr_array_add(parts[part], *words);
+	}
+	return part == COMMON && pairs != BEFORE ? pairs : -1;
+}
+
+static GStrv join_parts(const GPtrArray *common, const GPtrArray *own)
+{
+	GStrv words = g_new0(char *, common->len + own->len + 1);
+
+	for (unsigned i = 0; i < common->len + own->len; i++)
+		words[i] =
+			g_strdup(i < common->len ? common->pdata[i] : own->pdata[i - common->len]);
+	return words;
+}
+
+bool op_spec_split(char *const *words, GStrv *before, GStrv *after, GError **error)
+{
+	g_autoptr(GPtrArray) common = g_ptr_array_new(), first = g_ptr_array_new(),
+			     second = g_ptr_array_new();
+	int pairs = sort_into_parts(words, (GPtrArray *[]){ common, first, second });
+
+	if (pairs < 0 || (!first->len && second->len))
+		return op_fail(
+			error, OP_ERROR_INVALID,
+			"invalid profile specification: %s.\n"
+			"Write it as in: opreport --symbols { session:previous } { }",
+			pairs < 0 ? "it takes two pairs of braces, each brace a word of its own" :
+				    "the first pair of braces is empty");
+	*before = pairs ? join_parts(common, first) : NULL;
+	*after = join_parts(common, second);
+	return true;
+}
+
+static bool check_repeats(char *const *words, GError **error)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+	for (; *words; words++)
+		if (!g_hash_table_add(seen, *words))
+			return op_fail(error, OP_ERROR_INVALID, "%s is specified more than once",
+				       *words);
+	return true;
+}
+
 op_spec *op_spec_parse(char *const *words, GError **error)
 {
 	g_autoptr(op_spec) spec = g_new0(op_spec, 1);
 
+	if (!check_repeats(words, error))
+		return NULL;
 	for (char *const *word = words; *word; word++)
 		if (!add_word(spec, *word, error))
 			return NULL;

@@ -34,6 +34,12 @@ typedef struct op_spec {
 				      */
 } op_spec;
 
+/*
+ * Splits `COMMON { BEFORE } { AFTER }` into the words of two specifications, which the caller
+ * frees.  Without braces, *@before is NULL and *@after has all the words.
+ */
+bool op_spec_split(char *const *words, GStrv *before, GStrv *after, GError **error);
+
 op_spec *op_spec_parse(char *const *words, GError **error);
 void op_spec_free(op_spec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_spec, op_spec_free)

@@ -7,33 +7,49 @@ static void clear_row(void *data)
 	g_clear_pointer(&((struct op_symbol_row *)data)->details, g_array_unref);
 }
 
+bool op_share_reaches(uint64_t part, uint64_t whole, double threshold)
+{
+	return threshold <= 0 || (part && (double)part * 100 >= threshold * (double)whole);
+}
+
 bool op_profile_reaches(const op_profile *profile, const uint64_t *counts, double threshold)
 {
 	for (unsigned i = 0; i < profile->classes->len; i++)
-		if (counts[i] && (double)counts[i] * 100 >=
-					 threshold * (double)op_profile_class(profile, i)->samples)
+		if (op_share_reaches(counts[i], op_profile_class(profile, i)->samples, threshold))
 			return true;
-	return threshold <= 0;
+	return false;
+}
+
+static uint32_t add_to_row(op_symbol_rows *rows, const char *app, uint32_t function, unsigned class,
+			   uint64_t samples)
+{
+	uint32_t id = op_tally_add(&rows->row_counts, (uintptr_t)app, function, class, samples);
+
+	if (id == rows->rows->len) {
+		struct op_symbol_row row = { .app = app, .function = function };
+
+		g_array_append_val(rows->rows, row);
+	}
+	return id;
+}
+
+uint32_t op_symbol_rows_add(op_symbol_rows *rows, const char *app, uint32_t function)
+{
+	return add_to_row(rows, app, function, 0, 0);
 }
 
 static void add_selected(op_symbol_rows *rows, const op_profile *profile,
 			 const struct op_selected *selected, unsigned parts)
 {
-	uint32_t function = profile->function_of[selected->site];
-	uint32_t id = op_tally_add(&rows->row_counts, (uintptr_t)selected->app, function,
-				   selected->class, selected->samples);
+	uint32_t id = add_to_row(rows, selected->app, profile->function_of[selected->site],
+				 selected->class, selected->samples);
 	uint32_t known_details = rows->detail_counts.keys.len;
 	struct op_detail detail = { .site = selected->site };
 
-	if (id == rows->rows->len) {
-		struct op_symbol_row row = { .app = selected->app, .function = function };
-
-		if (parts & OP_ROWS_DETAILS)
-			row.details = g_array_new(false, false, sizeof(detail));
-		g_array_append_val(rows->rows, row);
-	}
 	if (!(parts & OP_ROWS_DETAILS))
 		return;
+	if (!op_symbol_row(rows, id)->details)
+		op_symbol_row(rows, id)->details = g_array_new(false, false, sizeof(detail));
 	detail.address = profile->session->sites.rows[selected->site].address;
 	detail.tally_id = op_tally_add(&rows->detail_counts, id, detail.address, selected->class,
 				       selected->samples);
@@ -69,16 +85,23 @@ static void complete_row(op_symbol_rows *rows, op_profile *profile, struct op_sy
 	}
 }
 
-op_symbol_rows *op_symbol_rows_new(op_profile *profile, unsigned parts, double threshold)
+op_symbol_rows *op_symbol_rows_start(const op_profile *profile, unsigned parts)
 {
 	op_symbol_rows *rows = g_new(op_symbol_rows, 1);
-	unsigned kept = 0;
 
 	rows->rows = g_array_new(false, false, sizeof(struct op_symbol_row));
 	op_tally_init(&rows->row_counts, profile->classes->len);
 	op_tally_init(&rows->detail_counts, profile->classes->len);
 	for (unsigned i = 0; i < profile->selected->len; i++)
 		add_selected(rows, profile, op_profile_selected(profile, i), parts);
+	return rows;
+}
+
+void op_symbol_rows_finish(op_symbol_rows *rows, op_profile *profile, unsigned parts,
+			   double threshold)
+{
+	unsigned kept = 0;
+
 	for (unsigned i = 0; i < rows->rows->len; i++) {
 		struct op_symbol_row row = *op_symbol_row(rows, i);
 
@@ -92,6 +115,13 @@ op_symbol_rows *op_symbol_rows_new(op_profile *profile, unsigned parts, double t
 	}
 	g_array_set_size(rows->rows, kept);
 	g_array_set_clear_func(rows->rows, clear_row);
+}
+
+op_symbol_rows *op_symbol_rows_new(op_profile *profile, unsigned parts, double threshold)
+{
+	op_symbol_rows *rows = op_symbol_rows_start(profile, parts);
+
+	op_symbol_rows_finish(rows, profile, parts, threshold);
 	return rows;
 }
 

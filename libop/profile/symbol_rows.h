@@ -16,7 +16,11 @@ struct op_symbol_row {
 	const char *name; /* demangled */
 	uint64_t address;
 	uint32_t function;
-	const uint64_t *counts; /* one for each class */
+	const uint64_t *counts;	   /* one for each class */
+	const uint64_t *inclusive; /* likewise, with those of its callees; or NULL */
+	/* Likewise, in percent of an earlier share: +INFINITY if new, -INFINITY if gone; or NULL.
+	 */
+	const double *changes;
 	struct op_source_line line;
 	GArray *details; /* of struct op_detail, by address; NULL unless asked for */
 };
@@ -36,6 +40,12 @@ enum op_row_parts {
  * strings live as long as @profile.
  */
 op_symbol_rows *op_symbol_rows_new(op_profile *profile, unsigned parts, double threshold);
+/* The same in steps, between which rows with no samples can be added.  Ids last if none is dropped.
+ */
+op_symbol_rows *op_symbol_rows_start(const op_profile *profile, unsigned parts);
+uint32_t op_symbol_rows_add(op_symbol_rows *rows, const char *app, uint32_t function);
+void op_symbol_rows_finish(op_symbol_rows *rows, op_profile *profile, unsigned parts,
+			   double threshold);
 void op_symbol_rows_free(op_symbol_rows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_symbol_rows, op_symbol_rows_free)
 
@@ -44,6 +54,8 @@ static inline struct op_symbol_row *op_symbol_row(const op_symbol_rows *rows, un
 	return &g_array_index(rows->rows, struct op_symbol_row, index);
 }
 
+/* Whether @part is at least @threshold percent of @whole. */
+bool op_share_reaches(uint64_t part, uint64_t whole, double threshold);
 /* Whether @counts, one for each class, reach @threshold percent in any. */
 bool op_profile_reaches(const op_profile *profile, const uint64_t *counts, double threshold);
 
