@@ -5,7 +5,8 @@ pkgdatadir = $(datadir)/oprofile
 pkglibdir = $(libdir)/oprofile
 
 AM_CPPFLAGS = -include config.h -I$(top_srcdir) -DOP_DATADIR='"$(pkgdatadir)"' \
-	$(GLIB_CFLAGS) $(POPT_CFLAGS) $(DW_CFLAGS) $(XML_CFLAGS) $(ZLIB_CFLAGS) \
+	$(GLIB_CFLAGS) $(POPT_CFLAGS) $(DW_CFLAGS) $(XML_CFLAGS) \
+	$(LZMA_CFLAGS) $(ZLIB_CFLAGS) \
 	$(ZSTD_CFLAGS) $(TRACEEVENT_CFLAGS) $(JSON_CFLAGS) $(DEFLATE_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wstrict-prototypes -Wmissing-prototypes -Wshadow \
 	-Wformat=2 -Wno-format-nonliteral $(WERROR)
@@ -13,8 +14,9 @@ ARFLAGS = cr
 
 # Every program is offered every library; the linker keeps those that it uses.
 AM_LDFLAGS = -Wl,--as-needed
-LIBS = $(DW_LIBS) $(DEFLATE_LIBS) $(BFD_LIBS) $(IBERTY_LIBS) $(JSON_LIBS) $(ZLIB_LIBS) \
-	$(ZSTD_LIBS) $(TRACEEVENT_LIBS) $(IPT_LIBS) $(POPT_LIBS) $(GLIB_LIBS) -ldl -lm
+LIBS = $(DW_LIBS) $(DEFLATE_LIBS) $(BFD_LIBS) $(IBERTY_LIBS) $(JSON_LIBS) $(LZMA_LIBS) $(ZLIB_LIBS) \
+	$(ZSTD_LIBS) $(TRACEEVENT_LIBS) $(IPT_LIBS) $(POPT_LIBS) $(GLIB_LIBS) -ldl \
+	-ldl -lm
 OP_ARCHIVES = libop/libop.a libutil/libutil.a
 
 bin_PROGRAMS =
@@ -39,6 +41,7 @@ include libop/convert/local.mk
 include libop/profile/local.mk
 include pe_profiling/local.mk
 include reporting/local.mk
+include agents/local.mk
 include events/local.mk
 include testsuite/local.mk
 include bench/local.mk

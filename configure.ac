@@ -23,12 +23,14 @@ OP_REQUIRE([DW], [libdw libelf], [libdw-dev])
 OP_REQUIRE([DEFLATE], [libdeflate], [libdeflate-dev])
 OP_REQUIRE([JSON], [json-c], [libjson-c-dev])
 OP_REQUIRE([XML], [libxml-2.0], [libxml2-dev])
+OP_REQUIRE([LZMA], [liblzma], [liblzma-dev])
 OP_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
 OP_REQUIRE([ZSTD], [libzstd], [libzstd-dev])
 OP_OPTIONAL([TRACEEVENT], [libtraceevent], [libtraceevent])
 OP_OPTIONAL_LIB([IPT], [ipt], [pt_insn_next], [intel-pt.h], [libipt])
 OP_BINUTILS
 OP_REPORT_MISSING
+OP_JDK
 
 AM_CONDITIONAL([ARCH_X86], [expr "$host_cpu" : 'x86_64\|i.86' >/dev/null])
 
