@@ -75,7 +75,7 @@ bool opannotate_options_parse(opannotate_options *options, int argc, const char 
 	if (!check_combination(options, error))
 		return false;
 	options->request.options.merge |= OP_MERGE_LIB;
-	options->request.options.with_functions = true;
+	options->request.options.with_functions = options->request.options.with_compilations = true;
 	return true;
 }
 

@@ -8,6 +8,7 @@
 #endif
 
 #include "libop/image/cxx_names.h"
+#include "libop/image/java_name.h"
 
 char *op_demangle(const char *name, enum op_demangling style)
 {
@@ -15,8 +16,10 @@ char *op_demangle(const char *name, enum op_demangling style)
 	g_autofree char *bare = NULL;
 	g_autofree char *readable = NULL;
 
-	if (style == OP_DEMANGLE_NONE || name[0] != '_')
+	if (style == OP_DEMANGLE_NONE)
 		return NULL;
+	if (name[0] != '_')
+		return op_java_name(name);
 	suffix = strchrnul(name, '@');
 	bare = g_strndup(name, suffix - name);
 	readable = cplus_demangle(bare, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);

@@ -6,5 +6,5 @@ enum op_demangling {
 	OP_DEMANGLE_SMART, /* see op_simplify_name() */
 };
 
-/* The readable form of a C++ or Rust name, which the caller frees; NULL if it has none. */
+/* The readable form of a C++, Rust or Java name, which the caller frees; NULL if it has none. */
 char *op_demangle(const char *name, enum op_demangling style);

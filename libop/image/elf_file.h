@@ -59,6 +59,12 @@ op_symtab *op_elf_read_symbols(const op_elf_file *file, uint32_t section_type);
 /* `name@plt` for each entry of the procedure linkage tables. */
 op_symtab *op_elf_read_plt(const op_elf_file *file, const op_symtab *functions);
 
+/* The functions that those of a vdso only jump to, under their names; NULL for other files. */
+op_symtab *op_elf_read_vdso_bodies(const op_elf_file *file, const op_symtab *functions);
+
+/* The MiniDebugInfo in @file, with the functions that it does not export; or NULL. */
+op_elf_file *op_elf_read_mini_debug(const op_elf_file *file);
+
 /* The separate debug file of @file, sought under @root (or NULL) and on this host; or NULL. */
 op_elf_file *op_elf_find_debug_file(const op_elf_file *file, const char *root);
 /* Likewise, the file into which dwz moved the DWARF that @file shares with others. */

@@ -1,16 +1,20 @@
 #include "libop/image/image.h"
 
 #include "libop/image/cfi.h"
+#include "libutil/cursor.h"
 
 struct op_image {
-	op_elf_file *file, *debug_file, *shared_dwarf;
+	op_elf_file *file, *debug_file, *shared_dwarf, *mini_debug;
+	op_debuginfod *servers;
 	struct op_identity identity;
 	char *root;
 	GArray *segments; /* of GElf_Phdr, where keys are file offsets */
 	uint64_t text_address;
 	op_cfi *cfi;
 	op_symtab *all_symbols, *exported_symbols, *plt;
+	op_symtab *unexported_symbols; /* what a stripped file still tells of the rest */
 	bool debug_file_sought, all_symbols_sought, exported_symbols_sought;
+	bool unexported_symbols_sought;
 };
 
 static void read_segments(op_image *image)
@@ -65,12 +69,19 @@ void op_image_free(op_image *image)
 	g_clear_pointer(&image->all_symbols, op_symtab_free);
 	g_clear_pointer(&image->exported_symbols, op_symtab_free);
 	g_clear_pointer(&image->plt, op_symtab_free);
+	g_clear_pointer(&image->unexported_symbols, op_symtab_free);
+	g_clear_pointer(&image->mini_debug, op_elf_file_free);
 	g_clear_pointer(&image->shared_dwarf, op_elf_file_free);
 	g_clear_pointer(&image->debug_file, op_elf_file_free);
 	g_clear_pointer(&image->file, op_elf_file_free);
 	g_array_unref(image->segments);
 	g_free(image->root);
 	g_free(image);
+}
+
+void op_image_use_servers(op_image *image, op_debuginfod *servers)
+{
+	image->servers = servers;
 }
 
 const struct op_identity *op_image_identity(const op_image *image)
@@ -87,6 +98,9 @@ const op_elf_file *op_image_debug_file(op_image *image)
 {
 	if (!image->debug_file_sought)
 		image->debug_file = op_elf_find_debug_file(image->file, image->root);
+	if (!image->debug_file_sought && !image->debug_file)
+		image->debug_file = op_debuginfod_fetch(image->servers, OP_DOWNLOAD_DEBUG_FILE,
+							&image->identity.build_id);
 	image->debug_file_sought = true;
 	return image->debug_file;
 }
@@ -113,12 +127,30 @@ op_cfi *op_image_cfi(op_image *image)
 	return image->cfi;
 }
 
+static op_elf_file *fetch_shared_dwarf(const op_image *image, const op_elf_file *file)
+{
+	GElf_Shdr header;
+	const Elf_Data *link =
+		elf_getdata(op_elf_find_section(file, ".gnu_debugaltlink", &header), NULL);
+	struct op_cursor cur;
+	struct op_build_id id;
+
+	if (!link || !link->d_buf)
+		return NULL;
+	cur = op_cursor_over(link->d_buf, link->d_size, false);
+	op_cursor_string(&cur); /* its path */
+	id = op_build_id_make(cur.data + cur.pos, op_cursor_left(&cur));
+	return op_debuginfod_fetch(image->servers, OP_DOWNLOAD_DEBUG_FILE, &id);
+}
+
 const op_elf_file *op_image_shared_dwarf_file(op_image *image)
 {
 	const op_elf_file *file = op_image_dwarf_file(image);
 
 	if (file && !image->shared_dwarf)
 		image->shared_dwarf = op_elf_find_shared_dwarf(file, image->root);
+	if (file && !image->shared_dwarf)
+		image->shared_dwarf = fetch_shared_dwarf(image, file);
 	return image->shared_dwarf;
 }
 
@@ -165,6 +197,19 @@ static const op_symtab *best_symbols(op_image *image)
 	return image->exported_symbols;
 }
 
+static const op_symtab *unexported_symbols(op_image *image)
+{
+	if (image->all_symbols || image->unexported_symbols_sought)
+		return image->unexported_symbols;
+	image->unexported_symbols_sought = true;
+	image->mini_debug = op_elf_read_mini_debug(image->file);
+	image->unexported_symbols = if_unchanged(
+		image, image->mini_debug ?
+			       op_elf_read_symbols(image->mini_debug, SHT_SYMTAB) :
+			       op_elf_read_vdso_bodies(image->file, image->exported_symbols));
+	return image->unexported_symbols;
+}
+
 static bool in_plt(const op_elf_file *file, uint64_t address)
 {
 	GElf_Shdr header;
@@ -178,6 +223,8 @@ bool op_image_find_symbol(op_image *image, uint64_t address, struct op_symbol *s
 	const op_symtab *functions = best_symbols(image);
 
 	if (functions && op_symtab_find(functions, address, symbol))
+		return true;
+	if (unexported_symbols(image) && op_symtab_find(image->unexported_symbols, address, symbol))
 		return true;
 	if (!image->plt && image->file && in_plt(image->file, address))
 		image->plt = if_unchanged(image, op_elf_read_plt(image->file, functions));

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "libop/image/elf_file.h"
+#include "libop/image/debuginfod.h"
 
 enum op_key_kind {
 	OP_KEYS_FILE_OFFSET, /* programs, libraries and the vdso */
@@ -22,6 +22,9 @@ op_image *op_image_new(op_elf_file *file, enum op_key_kind keys, const char *roo
 op_image *op_image_from_symbols(op_symtab *symbols, const struct op_build_id *build_id);
 void op_image_free(op_image *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_image, op_image_free)
+
+/* Lets it ask @servers, which must outlive it, for debug files that are not on this host. */
+void op_image_use_servers(op_image *image, op_debuginfod *servers);
 
 const struct op_identity *op_image_identity(const op_image *image);
 

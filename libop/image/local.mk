@@ -1,4 +1,5 @@
 libop_libop_a_SOURCES += \
+	libop/image/agent_dump.h \
 	libop/image/bfd_object.c \
 	libop/image/bfd_object.h \
 	libop/image/cfi.c \
@@ -6,6 +7,8 @@ libop_libop_a_SOURCES += \
 	libop/image/cxx_names.c \
 	libop/image/cxx_names.h \
 	libop/image/debug_file.c \
+	libop/image/debuginfod.c \
+	libop/image/debuginfod.h \
 	libop/image/demangle.c \
 	libop/image/demangle.h \
 	libop/image/disassembler.c \
@@ -19,6 +22,15 @@ libop_libop_a_SOURCES += \
 	libop/image/image.h \
 	libop/image/inlines.c \
 	libop/image/inlines.h \
+	libop/image/java_name.c \
+	libop/image/java_name.h \
+	libop/image/jit_body.h \
+	libop/image/jit_formats.c \
+	libop/image/jit_formats.h \
+	libop/image/jit_log.c \
+	libop/image/jit_log.h \
+	libop/image/jit_object.c \
+	libop/image/jit_object.h \
 	libop/image/kernel.c \
 	libop/image/kernel.h \
 	libop/image/line_files.c \
@@ -27,7 +39,9 @@ libop_libop_a_SOURCES += \
 	libop/image/line_program.h \
 	libop/image/lines.c \
 	libop/image/lines.h \
+	libop/image/mini_debug.c \
 	libop/image/plt.c \
 	libop/image/spans.h \
 	libop/image/symtab.c \
-	libop/image/symtab.h
+	libop/image/symtab.h \
+	libop/image/vdso_x86.c

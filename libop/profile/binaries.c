@@ -4,6 +4,7 @@
 
 #include "libop/image/kernel.h"
 #include "libop/record/record.h"
+#include "libop/session/jit_code.h"
 #include "libutil/error.h"
 #include "libutil/file.h"
 #include "libutil/text.h"
@@ -20,6 +21,7 @@ struct op_binaries {
 	struct op_binary_search search;
 	char *root;
 	GPtrArray *warnings;
+	op_debuginfod *servers;
 	GArray *all;	     /* of struct binary, by image id */
 	GHashTable *in_dirs; /* base name -> paths; NULL until it is needed */
 	bool any_unusable, mtime_explained;
@@ -43,6 +45,7 @@ op_binaries *op_binaries_new(op_session *session, const struct op_binary_search 
 	binaries->search = *search;
 	binaries->root = search->root ? g_canonicalize_filename(search->root, NULL) : g_strdup("");
 	binaries->warnings = warnings;
+	binaries->servers = op_debuginfod_new(warnings);
 	binaries->all = g_array_new(false, true, sizeof(struct binary));
 	g_array_set_clear_func(binaries->all, clear_binary);
 	return binaries;
@@ -52,6 +55,7 @@ void op_binaries_free(op_binaries *binaries)
 {
 	g_array_unref(binaries->all);
 	g_clear_pointer(&binaries->in_dirs, g_hash_table_unref);
+	g_clear_pointer(&binaries->servers, op_debuginfod_free);
 	g_free(binaries->root);
 	g_free(binaries);
 }
@@ -141,7 +145,8 @@ static op_elf_file *open_file(op_binaries *binaries, const struct op_session_ima
 	}
 	for (unsigned i = 0; others && !file && i < others->len; i++)
 		file = open_candidate(others->pdata[i], image, problem);
-	return file;
+	return file ? file :
+		      op_debuginfod_fetch(binaries->servers, OP_DOWNLOAD_BINARY, &image->build_id);
 }
 
 /* An mtime is all that OProfile keeps, and copying loses it, so a mismatch proves nothing. */
@@ -183,6 +188,15 @@ static void seek_kallsyms(op_binaries *binaries, const struct op_session_image *
 			"was profiled cannot be had.");
 }
 
+static bool never_had_file(const struct op_session_image *image)
+{
+	/* The kernel generates code too, such as BPF programs. */
+	return image->kind == OP_IMAGE_ANONYMOUS ||
+	       !strcmp(image->path, "/" OP_HIDDEN_KERNEL_PATH) ||
+	       (image->kind == OP_IMAGE_KERNEL_PART && image->naming == OP_NAMED_FULLY &&
+		!image->build_id.size);
+}
+
 static struct binary *seek(op_binaries *binaries, uint32_t id)
 {
 	const struct op_session_image *image = &binaries->session->images.rows[id];
@@ -193,10 +207,13 @@ static struct binary *seek(op_binaries *binaries, uint32_t id)
 	if (id >= binaries->all->len)
 		g_array_set_size(binaries->all, binaries->session->images.len);
 	binary = &g_array_index(binaries->all, struct binary, id);
-	if (binary->sought || image->kind == OP_IMAGE_ANONYMOUS ||
-	    !strcmp(image->path, "/" OP_HIDDEN_KERNEL_PATH))
+	if (binary->sought)
 		return binary;
 	binary->sought = true;
+	if (op_image_has_jit_symbols(image))
+		binary->image = op_session_jit_image(binaries->session, id);
+	if (never_had_file(image))
+		return binary;
 	if (!strcmp(image->path, OP_KALLSYMS_PATH)) {
 		seek_kallsyms(binaries, image, binary);
 		return binary;
@@ -207,6 +224,8 @@ static struct binary *seek(op_binaries *binaries, uint32_t id)
 	binary->image = op_image_new(
 		file, image->kind == OP_IMAGE_FILE ? OP_KEYS_FILE_OFFSET : OP_KEYS_TEXT_OFFSET,
 		binaries->root);
+	if (binary->image)
+		op_image_use_servers(binary->image, binaries->servers);
 	return binary;
 }
 

@@ -1,5 +1,11 @@
 #include "libop/profile/private.h"
+#include "libop/session/jit_code.h"
 #include "libutil/text.h"
+
+struct method {
+	const char *image, *name;
+	uint32_t function; /* not part of the key */
+};
 
 /* Callers count too: a call graph shows them even where only their callees are selected. */
 bool *op_profile_images_in_use(const op_profile *profile)
@@ -38,6 +44,25 @@ static uint32_t rest_of_image(op_profile *profile, GHashTable *known, uint32_t i
 		g_hash_table_insert(known, (void *)rest.name, GUINT_TO_POINTER(after));
 	}
 	return after - 1;
+}
+
+/* A runtime compiles one method again and again; the first symbol stands for them all. */
+static void join_compilations(op_profile *profile)
+{
+	const op_session *session = profile->session;
+	OP_TABLE(struct method) methods;
+
+	op_table_init(&methods, struct method, function);
+	for (uint32_t i = 0; i < session->sites.len; i++) {
+		const struct op_function *function =
+			op_profile_function(profile, profile->function_of[i]);
+		const struct op_session_image *image = op_profile_image(profile, function->image);
+		struct method method = { image->name, function->name, profile->function_of[i] };
+
+		if (op_image_has_jit_symbols(image))
+			profile->function_of[i] = op_table_get(&methods, &method)->function;
+	}
+	op_table_clear(&methods.base);
 }
 
 /* The id of a symbol is also that of its function. */
@@ -83,6 +108,8 @@ void op_profile_find_functions(op_profile *profile)
 
 	op_binaries_name_sites(profile->binaries, wanted);
 	list_functions(profile);
+	if (!profile->options.with_compilations)
+		join_compilations(profile);
 	if (profile->options.with_inlined)
 		op_profile_expand_inlined(profile, wanted);
 	for (unsigned i = 0; i < profile->selected->len; i++) {
@@ -172,5 +199,6 @@ struct op_source_line op_site_line(op_profile *profile, uint32_t id)
 
 		return op_profile_function(profile, callee)->call_site;
 	}
-	return op_binaries_line(profile->binaries, site->image, site->address - site->is_return);
+	return op_binaries_line(profile->binaries, op_site_code(profile->session, site),
+				site->address - site->is_return);
 }

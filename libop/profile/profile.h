@@ -24,9 +24,10 @@ struct op_profile_options {
 	bool exclude_dependent;
 	/* Without this there are no functions, and no binary is opened. */
 	bool with_functions;
-	bool with_inlined;  /* inlined functions are functions and frames too */
-	bool with_callers;  /* functions that have no samples of their own are shown too */
-	bool by_task_first; /* the classes of a thread are side by side, whatever their CPU */
+	bool with_compilations; /* each compilation of a generated method is a function */
+	bool with_inlined;	/* inlined functions are functions and frames too */
+	bool with_callers;	/* functions that have no samples of their own are shown too */
+	bool by_task_first;	/* the classes of a thread are side by side, whatever their CPU */
 	GStrv include_symbols, exclude_symbols; /* NULL or empty for no filter */
 	enum op_demangling demangling;
 };

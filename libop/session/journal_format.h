@@ -33,6 +33,7 @@ enum op_journal_tag {
 	OP_TAG_COUNT,
 	OP_TAG_ARC,
 	OP_TAG_CLOSE,
+	OP_TAG_BODY,
 };
 
 enum {

@@ -129,6 +129,15 @@ static void read_symbol(struct op_cursor *cur, op_session *session)
 		expect_new(cur, op_session_add_symbol(session, symbol), length);
 }
 
+static void read_body(struct op_cursor *cur, op_session *session)
+{
+	uint32_t symbol = below(cur, session->symbols.len), size = number(cur);
+	const void *bytes = op_cursor_take(cur, size);
+
+	if (!cur->overrun)
+		op_session_add_body(session, symbol, bytes, size);
+}
+
 static void read_name(struct op_cursor *cur, op_session *session, uint32_t site)
 {
 	uint64_t shift = op_cursor_varint(cur);
@@ -231,7 +240,7 @@ static void read_stamps(struct op_cursor *cur, GHashTable **stamps)
 
 static bool read_chunk(struct op_cursor cur, op_session *session, GHashTable **stamps)
 {
-	static void (*const readers[OP_TAG_CLOSE])(struct op_cursor *, op_session *) = {
+	static void (*const readers[])(struct op_cursor *, op_session *) = {
 		[OP_TAG_RUN] = read_run,
 		[OP_TAG_EVENT] = read_event,
 		[OP_TAG_IMAGE] = read_image,
@@ -244,6 +253,7 @@ static bool read_chunk(struct op_cursor cur, op_session *session, GHashTable **s
 		[OP_TAG_CONTEXT] = read_context,
 		[OP_TAG_COUNT] = read_count,
 		[OP_TAG_ARC] = read_arc,
+		[OP_TAG_BODY] = read_body,
 	};
 
 	while (op_cursor_left(&cur) && !cur.overrun) {

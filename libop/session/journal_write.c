@@ -24,7 +24,7 @@ struct written_image {
 
 /* What the file holds, so that a flush adds only the difference. */
 struct written {
-	uint32_t finished_runs, events, symbols, stacks, tasks, contexts, arcs;
+	uint32_t finished_runs, events, symbols, bodies, stacks, tasks, contexts, arcs;
 	GArray *images;	      /* of struct written_image */
 	GArray *site_symbols; /* of uint32_t */
 	GArray *counts;	      /* of struct written_count */
@@ -149,6 +149,12 @@ static void put_code(GString *out, const op_session *session, struct written *wr
 
 		put_numbers(out, OP_TAG_SYMBOL, symbol->image, symbol->address, symbol->size);
 		op_put_string(out, symbol->name);
+	}
+	for (; written->bodies < session->bodies.len; written->bodies++) {
+		const struct op_session_body *body = &session->bodies.rows[written->bodies];
+
+		put_numbers(out, OP_TAG_BODY, body->symbol, body->size);
+		op_put_bytes(out, body->bytes, body->size);
 	}
 	put_sites(out, session, written->site_symbols);
 	for (; written->stacks < session->stacks.len; written->stacks++) {

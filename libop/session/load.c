@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "libop/session/jit_code.h"
 #include "libop/session/journal.h"
 #include "libop/session/sample_file.h"
 #include "libop/session/sample_tree.h"
@@ -114,5 +115,7 @@ op_session *op_session_load(int dir, const char *dir_name, GPtrArray *warnings, 
 
 	for (uint32_t i = 0; session && i < session->runs->len; i++)
 		op_session_run(session, i)->origin = op_session_intern(session, dir_name);
+	if (session)
+		op_jit_objects_read(dir, dir_name, session, warnings);
 	return session;
 }

@@ -1,4 +1,6 @@
 libop_libop_a_SOURCES += \
+	libop/session/jit_code.c \
+	libop/session/jit_code.h \
 	libop/session/journal.h \
 	libop/session/journal_format.h \
 	libop/session/journal_read.c \

@@ -21,6 +21,11 @@ static void merge_code(op_session *session, const op_session *other, const struc
 		symbol.image = ids->images[symbol.image];
 		ids->symbols[i] = op_session_add_symbol(session, symbol);
 	}
+	for (uint32_t i = 0; i < other->bodies.len; i++) {
+		struct op_session_body body = other->bodies.rows[i];
+
+		op_session_add_body(session, ids->symbols[body.symbol], body.bytes, body.size);
+	}
 	for (uint32_t i = 0; i < other->sites.len; i++) {
 		struct op_site site = other->sites.rows[i], *ours;
 

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "libop/session/jit_code.h"
 #include "libop/session/journal.h"
 #include "libop/session/sample_file.h"
 #include "libop/session/sample_path.h"
@@ -29,6 +30,12 @@ struct cell {
 struct subtree {
 	uint32_t class, stack;
 	uint64_t samples;
+};
+
+struct region {
+	const char *label;
+	uint64_t start, end, tgid;
+	uint32_t image; /* not part of the key */
 };
 
 struct writer {
@@ -83,10 +90,24 @@ static void choose_builds(struct writer *writer)
 		const struct op_session_image *image = &session->images.rows[i];
 		const struct op_session_image *chosen = g_hash_table_lookup(latest, image->name);
 
-		writer->filed_as[i] = chosen == image || image->kind == OP_IMAGE_ANONYMOUS ?
-					      (uint32_t)(chosen - session->images.rows) :
-					      OP_NONE;
+		writer->filed_as[i] = chosen == image ? i : OP_NONE;
 	}
+}
+
+/* Code that follows other code in a region shares its files. */
+static void join_generations(struct writer *writer)
+{
+	OP_TABLE(struct region) regions;
+
+	op_table_init(&regions, struct region, image);
+	for (uint32_t i = 0; i < writer->session->images.len; i++) {
+		const struct op_session_image *image = &writer->session->images.rows[i];
+		struct region region = { image->path, image->start, image->end, image->tgid, i };
+
+		if (image->kind == OP_IMAGE_ANONYMOUS)
+			writer->filed_as[i] = op_table_get(&regions, &region)->image;
+	}
+	op_table_clear(&regions.base);
 }
 
 static void add_cell(struct writer *writer, struct file file, uint64_t key, uint64_t samples)
@@ -267,9 +288,10 @@ bool op_sample_tree_write(int dir, const op_session *session, GHashTable *stamps
 	op_table_init(&writer.cells, struct cell, samples);
 	classify_contexts(&writer);
 	choose_builds(&writer);
+	join_generations(&writer);
 	add_counts(&writer);
 	add_stack_arcs(&writer);
-	ok = write_files(&writer, dir, stamps, error);
+	ok = write_files(&writer, dir, stamps, error) && op_jit_objects_write(dir, session, error);
 	op_table_clear(&writer.classes.base);
 	op_table_clear(&writer.files.base);
 	op_table_clear(&writer.cells.base);

@@ -13,6 +13,7 @@ op_session *op_session_new(void)
 	op_table_init(&session->events, struct op_session_event, cpu_type);
 	op_table_init(&session->images, struct op_session_image, name);
 	op_table_init_set(&session->symbols, struct op_session_symbol);
+	op_table_init_set(&session->bodies, struct op_session_body);
 	op_table_init(&session->sites, struct op_site, address);
 	op_table_init_set(&session->stacks, struct op_stack);
 	op_table_init_set(&session->tasks, struct op_task);
@@ -29,6 +30,7 @@ void op_session_free(op_session *session)
 	op_table_clear(&session->events.base);
 	op_table_clear(&session->images.base);
 	op_table_clear(&session->symbols.base);
+	op_table_clear(&session->bodies.base);
 	op_table_clear(&session->sites.base);
 	op_table_clear(&session->stacks.base);
 	op_table_clear(&session->tasks.base);
@@ -66,13 +68,17 @@ uint32_t op_session_add_image(op_session *session, struct op_session_image image
 {
 	struct op_session_image *row;
 
-	image.name = image.path = op_session_intern(session, image.path);
-	if (image.kind == OP_IMAGE_ANONYMOUS && image.end) {
+	image.path = op_session_intern(session, image.path);
+	if (image.kind == OP_IMAGE_ANONYMOUS && image.name) {
+		image.name = op_session_intern(session, image.name);
+	} else if (image.kind == OP_IMAGE_ANONYMOUS && image.end) {
 		g_autofree char *name =
 			g_strdup_printf("%s (tgid:%u range:0x%" PRIx64 "-0x%" PRIx64 ")",
 					image.path, image.tgid, image.start, image.end);
 
 		image.name = op_session_intern(session, name);
+	} else {
+		image.name = image.path;
 	}
 	row = op_table_get(&session->images, &image);
 	row->naming = MIN(row->naming, image.naming);
@@ -84,6 +90,14 @@ uint32_t op_session_add_symbol(op_session *session, struct op_session_symbol sym
 {
 	symbol.name = op_session_intern(session, symbol.name);
 	return op_table_intern(&session->symbols, &symbol);
+}
+
+void op_session_add_body(op_session *session, uint32_t symbol, const void *bytes, uint32_t size)
+{
+	struct op_session_body body = { g_string_chunk_insert_len(session->strings, bytes, size),
+					symbol, size };
+
+	op_table_intern(&session->bodies, &body);
 }
 
 uint32_t op_session_add_task(op_session *session, struct op_task task)

@@ -94,6 +94,12 @@ struct op_session_symbol {
 	uint32_t image, size;
 };
 
+/* Of a generated function, which no file holds; see jit_body.h.  The last for a symbol counts. */
+struct op_session_body {
+	const char *bytes;
+	uint32_t symbol, size;
+};
+
 /* A place in the code. */
 struct op_site {
 	uint64_t key;
@@ -141,6 +147,7 @@ typedef struct op_session {
 	OP_TABLE(struct op_session_event) events;
 	OP_TABLE(struct op_session_image) images;
 	OP_TABLE(struct op_session_symbol) symbols;
+	OP_TABLE(struct op_session_body) bodies;
 	OP_TABLE(struct op_site) sites;
 	OP_TABLE(struct op_stack) stacks;
 	OP_TABLE(struct op_task) tasks;
@@ -163,6 +170,8 @@ uint32_t op_session_add_event(op_session *session, struct op_session_event event
 uint32_t op_session_add_image(op_session *session, struct op_session_image image);
 uint32_t op_session_add_symbol(op_session *session, struct op_session_symbol symbol);
 uint32_t op_session_add_task(op_session *session, struct op_task task);
+
+void op_session_add_body(op_session *session, uint32_t symbol, const void *bytes, uint32_t size);
 
 static inline struct op_run *op_session_run(const op_session *session, uint32_t run)
 {
