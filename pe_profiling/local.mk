@@ -11,10 +11,16 @@ pe_profiling_libperf_a_SOURCES = \
 	pe_profiling/perf_event.h \
 	pe_profiling/procfs.c \
 	pe_profiling/procfs.h \
+	pe_profiling/pump.c \
+	pe_profiling/pump.h \
+	pe_profiling/resync.c \
+	pe_profiling/resync.h \
 	pe_profiling/ring.c \
 	pe_profiling/ring.h \
 	pe_profiling/sampler.c \
 	pe_profiling/sampler.h \
+	pe_profiling/stack_sampling.c \
+	pe_profiling/stack_sampling.h \
 	pe_profiling/target.c \
 	pe_profiling/target.h
 
@@ -27,7 +33,8 @@ bin_operf_SOURCES = \
 	pe_profiling/operf_options.c \
 	pe_profiling/operf_options.h \
 	pe_profiling/operf_output.c \
-	pe_profiling/operf_output.h
+	pe_profiling/operf_output.h \
+	pe_profiling/operf_stack_messages.c
 
 # What the programs that read recordings share.
 noinst_LIBRARIES += pe_profiling/libintake.a

@@ -9,6 +9,7 @@
 #include "pe_profiling/operf_output.h"
 #include "pe_profiling/perf_event.h"
 #include "pe_profiling/procfs.h"
+#include "pe_profiling/pump.h"
 #include "pe_profiling/target.h"
 
 /* OProfile's. */
@@ -17,12 +18,7 @@ enum {
 	STATUS_CONVERSION_FAILED = 4
 };
 
-/*
- * A full ring wakes us.  The timer is for new files, which must be opened before they can vanish:
- * it starts short, because most are mapped early, and doubles up to its limit.
- */
-#define FIRST_WAIT_MS 4
-#define LONGEST_WAIT_MS 128
+#define LONGEST_WAIT_MS 200
 #define FLUSH_INTERVAL (800 * OP_MILLISECOND)
 
 typedef struct operf {
@@ -34,12 +30,14 @@ typedef struct operf {
 	op_session *session;
 	op_target *target;
 	op_sampler *sampler;
+	op_pump *pump;
 	operf_output *output;
 } operf;
 
 static void operf_clear(operf *run)
 {
 	g_clear_pointer(&run->output, operf_output_free);
+	g_clear_pointer(&run->pump, op_pump_free);
 	g_clear_pointer(&run->sampler, op_sampler_free);
 	g_clear_pointer(&run->target, op_target_free);
 	g_clear_pointer(&run->store, op_store_free);
@@ -61,13 +59,15 @@ static bool set_up(operf *run, GError **error)
 	run->notes = g_ptr_array_new_with_free_func(g_free);
 	run->events =
 		op_resolve_events(resolver, options->events,
-				  options->callgraph ? OP_FOR_STACKS : OP_FOR_SAMPLING, error);
+				  options->unwinding ? OP_FOR_STACKS : OP_FOR_SAMPLING, error);
 	if (!run->events ||
 	    (options->target == OP_TARGET_SYSTEM && !op_perf_check_system_wide(error)) ||
 	    !op_negotiate_events(run->events, !options->events, options->target == OP_TARGET_SYSTEM,
 				 run->notes, error) ||
 	    (options->vmlinux && !op_host_code_use_vmlinux(&run->host, options->vmlinux, error)))
 		return false;
+	if (options->off_cpu)
+		g_ptr_array_add(run->events, op_off_cpu_event(run->notes));
 	run->store = op_store_open(options->session_dir, error);
 	if (run->store)
 		run->session = options->append ?
@@ -104,7 +104,7 @@ static bool start_sampling(operf *run, GError **error)
 	const operf_options *options = &run->options;
 	struct op_sampling sampling = {
 		.events = run->events,
-		.with_stacks = options->callgraph,
+		.unwinding = options->unwinding,
 		.with_fields = options->keep_recording || options->lazy_conversion,
 		.target = options->target,
 	};
@@ -120,7 +120,9 @@ static bool start_sampling(operf *run, GError **error)
 		return false;
 	sampling.pid = op_target_pid(run->target);
 	run->sampler = op_sampler_open(&sampling, error);
-	return run->sampler;
+	if (run->sampler)
+		run->pump = op_pump_start(run->sampler, error);
+	return run->pump;
 }
 
 static bool inject(const struct op_record *record, void *data, GError **error)
@@ -159,7 +161,9 @@ static bool start(operf *run, GError **error)
 	    (host->kernel && !op_describe_kernel(host->kernel_path, host->kernel_start,
 						 host->kernel_size, inject, run, error)) ||
 	    (run->options.target != OP_TARGET_COMMAND &&
-	     !op_describe_processes(op_target_pid(run->target), inject, run, error)))
+	     !op_describe_processes(op_target_pid(run->target), inject, run, error)) ||
+	    (run->options.target == OP_TARGET_PROCESS && run->options.off_cpu &&
+	     !op_describe_blocked(op_target_pid(run->target), inject, run, error)))
 		return false;
 	operf_say_started(&run->options, op_sampler_layout(run->sampler));
 	return true;
@@ -170,11 +174,10 @@ static bool record(operf *run, GError **error)
 	int64_t next_flush = op_now(CLOCK_MONOTONIC) + FLUSH_INTERVAL;
 	struct pollfd target[OP_TARGET_POLL_COUNT];
 
-	for (int wait = FIRST_WAIT_MS; !op_target_is_over(run->target);
-	     wait = MIN(2 * wait, LONGEST_WAIT_MS)) {
+	while (!op_target_is_over(run->target)) {
 		op_target_fill_poll(run->target, target);
-		op_sampler_wait(run->sampler, target, G_N_ELEMENTS(target), wait);
-		if (!op_sampler_drain(run->sampler, operf_output_take, run->output, error))
+		op_pump_wait(run->pump, target, G_N_ELEMENTS(target), LONGEST_WAIT_MS);
+		if (!op_pump_drain(run->pump, operf_output_take, run->output, error))
 			return false;
 		if (op_now(CLOCK_MONOTONIC) < next_flush)
 			continue;
@@ -182,7 +185,7 @@ static bool record(operf *run, GError **error)
 			return false;
 		next_flush = op_now(CLOCK_MONOTONIC) + FLUSH_INTERVAL;
 	}
-	return op_sampler_stop(run->sampler, operf_output_take, run->output, error);
+	return op_pump_stop(run->pump, operf_output_take, run->output, error);
 }
 
 static int fail(GError *error, const char *verdict, int status)
@@ -202,6 +205,7 @@ int main(int argc, const char **argv)
 	if (!start(&run, &error) || !record(&run, &error)) {
 		fail(error, "Error running profiler", STATUS_RECORDING_FAILED);
 		/* Our trouble is no reason to spoil the work of a command that is under way. */
+		g_clear_pointer(&run.pump, op_pump_free);
 		g_clear_pointer(&run.sampler, op_sampler_free);
 		if (run.target)
 			op_target_outlast(run.target);

@@ -15,6 +15,8 @@ void operf_say_started(const operf_options *options, const op_layout *layout)
 	for (uint32_t i = 0; verbose && i < layout->events->len; i++) {
 		const struct op_stream_event *event = op_layout_event(layout, i);
 
+		if (event->attr.mmap)
+			continue;
 		printf("event %s: type=%u config=%#llx period=%llu sample_type=%#llx kernel=%d "
 		       "user=%d\n",
 		       event->name, event->attr.type, event->attr.config, event->attr.sample_period,
@@ -89,10 +91,13 @@ void operf_say_done(const operf_options *options, const op_session *session,
 	fprintf(stderr, "\nProfiling done.\n%" PRIu64 " sample%s in %.2f s.\n", taken,
 		taken == 1 ? "" : "s", (double)(run->stopped - run->started) / OP_SECOND);
 	say_losses(&run->totals, samples_path);
+	operf_say_truncated(&run->totals);
+	operf_say_if_idle(options, run);
 	if (options->keep_recording)
 		fprintf(stderr, "The raw recording is %s/operf.data.\n", samples_path);
 	if (session->counts.len)
-		fprintf(stderr, "Next: opreport --symbols%s%s\n",
+		fprintf(stderr, "Next: opreport --%s%s%s\n",
+			options->unwinding ? "inclusive" : "symbols",
 			options->session_dir ? " --session-dir=" : "",
 			options->session_dir ? quoted : "");
 	else

@@ -10,3 +10,7 @@ void operf_say_command_ended(int wait_status);
 /* The closing lines, on the last run of @session. */
 void operf_say_done(const operf_options *options, const op_session *session,
 		    const char *samples_path);
+
+/* Two of those lines: on incomplete stacks, and on a command that was mostly not running. */
+void operf_say_truncated(const struct op_run_totals *totals);
+void operf_say_if_idle(const operf_options *options, const struct op_run *run);

@@ -53,19 +53,41 @@ static bool expand_session_dir(operf_options *options, const char *pattern, GErr
 	return !pattern || options->session_dir;
 }
 
+static bool choose_unwinding(operf_options *options, bool callgraph, const char *method,
+			     GError **error)
+{
+	static const char *const methods[] = { "dwarf", "fp", NULL };
+	int chosen = method ? op_choose(method, methods, "way to unwind", error) : 0;
+
+	if (chosen < 0)
+		return false;
+	if (method)
+		options->unwinding = chosen ? OP_UNWIND_FP : OP_UNWIND_DWARF;
+	else if (callgraph || options->off_cpu)
+		options->unwinding = op_default_unwinding();
+	return options->unwinding != OP_UNWIND_DWARF || op_default_unwinding() == OP_UNWIND_DWARF ||
+	       op_fail(error, OP_ERROR_UNSUPPORTED,
+		       "--unwind=dwarf does not know this processor; use --unwind=fp");
+}
+
 bool operf_options_parse(operf_options *options, int argc, const char **argv, GError **error)
 {
 	g_autofree char *pid = NULL, *session_dir = NULL;
 	g_autofree char *verbose = NULL;
-	int system_wide = 0;
+	g_autofree char *unwind = NULL;
+	int callgraph = 0, system_wide = 0;
 	const struct poptOption table[] = {
 		{ "events", 'e', POPT_ARG_ARGV, &options->events, 0,
 		  "sample these events (default: CPU cycles, or else cpu-clock)",
 		  "NAME[:COUNT[:MASK[:KERNEL[:USER]]]],..." },
 		{ "pid", 'p', POPT_ARG_STRING, &pid, 0, "sample a running process", "PID" },
 		{ "system-wide", 's', POPT_ARG_NONE, &system_wide, 0, "sample everything", NULL },
-		{ "callgraph", 'g', POPT_ARG_NONE, &options->callgraph, 0, "record call stacks",
-		  NULL },
+		{ "callgraph", 'g', POPT_ARG_NONE, &callgraph, 0, "record call stacks", NULL },
+		{ "unwind", '\0', POPT_ARG_STRING, &unwind, 0,
+		  "record call stacks by unwind tables (default), or by frame pointers",
+		  "dwarf|fp" },
+		{ "off-cpu", '\0', POPT_ARG_NONE, &options->off_cpu, 0,
+		  "also record where threads block, and for how long; implies --callgraph", NULL },
 		{ "separate-thread", 't', POPT_ARG_NONE, &options->separate_thread, 0,
 		  "report each thread apart", NULL },
 		{ "separate-cpu", 'c', POPT_ARG_NONE, &options->separate_cpu, 0,
@@ -91,6 +113,7 @@ bool operf_options_parse(operf_options *options, int argc, const char **argv, GE
 
 	options->command = op_cli_parse(&operf_program, argc, argv, table, error);
 	return options->command && parse_verbosity(verbose, &options->verbosity, error) &&
+	       choose_unwinding(options, callgraph, unwind, error) &&
 	       choose_target(options, pid, system_wide, error) &&
 	       expand_session_dir(options, session_dir, error);
 }

@@ -18,7 +18,8 @@ typedef struct operf_options {
 	int pid;
 	GStrv events; /* NULL for the default */
 	char *session_dir, *vmlinux;
-	int callgraph, separate_thread, separate_cpu, append;
+	enum op_unwinding unwinding;
+	int off_cpu, separate_thread, separate_cpu, append;
 	int lazy_conversion, keep_recording, exit_status;
 	unsigned verbosity;
 } operf_options;

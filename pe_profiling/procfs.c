@@ -129,6 +129,24 @@ bool op_describe_processes(int pid, op_record_sink *sink, void *data, GError **e
 	return true;
 }
 
+bool op_describe_blocked(int pid, op_record_sink *sink, void *data, GError **error)
+{
+	g_autoptr(GArray) tids = op_list_threads(pid);
+	struct op_record record = { PERF_RECORD_SWITCH, PERF_RECORD_MISC_SWITCH_OUT, .pid = pid };
+
+	for (unsigned i = 0; i < tids->len; i++) {
+		g_autoptr(GString) status = read_proc(g_array_index(tids, int, i), "stat");
+		const char *name_end = status ? strrchr(status->str, ')') : NULL;
+
+		record.tid = g_array_index(tids, int, i);
+		record.time = op_now(CLOCK_MONOTONIC);
+		if (name_end && name_end[1] && strchr("SDTt", name_end[2]) &&
+		    !sink(&record, data, error))
+			return false;
+	}
+	return true;
+}
+
 bool op_describe_kernel(const char *path, uint64_t start, uint64_t size, op_record_sink *sink,
 			void *data, GError **error)
 {

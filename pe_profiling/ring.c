@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #define LARGEST_RECORD 65536
+#define LARGEST_TASK_RECORD (PATH_MAX + 256)
 
 bool op_ring_map(struct op_ring *ring, int fd, size_t size)
 {
@@ -49,6 +50,26 @@ static void consume(struct op_ring *ring)
 	__atomic_store_n(&ring->control->data_tail, ring->tail, __ATOMIC_RELEASE);
 }
 
+/*
+ * The kernel reports a loss only with the next record that fits.  Samples on other rings must not
+ * be trusted until then, so the loss is assumed as soon as a ring that has filled runs out.
+ */
+static bool deliver(struct op_ring *ring, op_record_sink *sink, void *data, GError **error)
+{
+	const struct op_record *next = &ring->next;
+	struct op_record loss;
+
+	if (!ring->tells_of_tasks)
+		return sink(next, data, error);
+	loss = (struct op_record){ PERF_RECORD_LOST, OP_RECORD_MISC_TASKS_LOST,
+				   .time = next->time };
+	if (next->type == PERF_RECORD_LOST)
+		return sink(&loss, data, error);
+	return sink(next, data, error) &&
+	       (!ring->is_full || ring->tail + next->size != ring->head ||
+		sink(&loss, data, error));
+}
+
 /* Restores a heap of rings, earliest first, whose entry at @index may be too late for its place. */
 static void sink_down(struct op_ring **heap, size_t count, size_t index)
 {
@@ -74,6 +95,7 @@ bool op_rings_drain(struct op_ring *rings, size_t count, const op_layout *layout
 			ring->head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
 		if (ring->tail == ring->head)
 			continue;
+		ring->is_full = ring->head - ring->tail + LARGEST_TASK_RECORD > ring->size;
 		if (!peek(ring, layout, error))
 			return false;
 		heap[active++] = ring;
@@ -83,7 +105,7 @@ bool op_rings_drain(struct op_ring *rings, size_t count, const op_layout *layout
 	while (active && heap[0]->next.time <= horizon) {
 		struct op_ring *ring = heap[0];
 
-		if (!sink(&ring->next, data, error))
+		if (!deliver(ring, sink, data, error))
 			return false;
 		consume(ring);
 		if (ring->tail == ring->head)

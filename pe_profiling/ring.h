@@ -1,4 +1,4 @@
-/* The buffers through which the kernel hands over records, one for each CPU. */
+/* The buffers through which the kernel hands over records. */
 #pragma once
 
 #include "libop/record/record.h"
@@ -8,6 +8,8 @@ struct op_ring {
 	const unsigned char *data;
 	uint64_t size, head, tail;
 	bool was_full;	       /* at some time it had too little room for the largest record */
+	bool is_full;	       /* as this drain began, it had too little for the largest mapping */
+	bool tells_of_tasks;   /* its losses are given as op_record_loses_tasks(), without bytes */
 	struct op_record next; /* the record at the tail, while it is being drained */
 	void *scratch;	       /* for a record that wraps around the end */
 };

@@ -4,19 +4,25 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "libop/convert/off_cpu.h"
 #include "libutil/clock.h"
 #include "libutil/error.h"
 #include "pe_profiling/perf_event.h"
 #include "pe_profiling/procfs.h"
+#include "pe_profiling/resync.h"
 #include "pe_profiling/ring.h"
 
-/* With its control page, what the kernel lets any user lock for each CPU by default. */
+/* What is tried first for each CPU.  The size is halved until the kernel lets us lock it. */
 #define RING_SIZE ((size_t)512 << 10)
+#define STACK_RING_SIZE ((size_t)16 << 20)
+#define ALL_STACK_RINGS ((size_t)256 << 20)
+#define LARGEST_TASK_RING ((size_t)256 << 10)
+#define SMALLEST_RING ((size_t)64 << 10)
 #define MOST_THREAD_SCANS 4
 
 struct descriptor {
 	int fd;
-	uint32_t cpu_index;
+	uint32_t ring;
 };
 
 /* The descriptor whose samples count for one thread, where two may see it. */
@@ -27,11 +33,17 @@ struct owner {
 
 struct op_sampler {
 	op_layout *layout;
+	GPtrArray *events; /* borrowed; the last is @tasks */
+	/* It tells of tasks and mappings, on rings where no flood of samples can crowd them out. */
+	struct op_event *tasks;
 	GArray *cpus;
 	GArray *descriptors;
-	struct op_ring *rings; /* one for each CPU */
-	unsigned *polled;      /* for each ring, the descriptor that it is waited for through */
-	uint64_t lost;	       /* as LOST records have told */
+	/* One for each CPU's samples, and then one for each CPU's tasks and mappings. */
+	struct op_ring *rings;
+	unsigned ring_count;
+	struct op_resync resync;
+	unsigned *polled; /* for each ring, the descriptor that it is waited for through */
+	uint64_t lost;	  /* as LOST records have told */
 	bool may_overlap;
 	OP_TABLE(struct owner) owners;
 };
@@ -42,7 +54,7 @@ static struct descriptor *descriptor_at(const op_sampler *sampler, unsigned inde
 }
 
 /* Each encoding is an event of the stream.  They share a name, so reports add them up. */
-static void add_event(op_layout *layout, const struct op_event *event,
+static void add_event(op_sampler *sampler, const struct op_event *event,
 		      const struct op_encoding *encoding, const struct op_sampling *sampling)
 {
 	struct op_stream_event row = {
@@ -64,40 +76,32 @@ static void add_event(op_layout *layout, const struct op_event *event,
 	attr->clockid = CLOCK_MONOTONIC;
 	attr->inherit = sampling->target != OP_TARGET_SYSTEM;
 	attr->enable_on_exec = sampling->target == OP_TARGET_COMMAND;
-	if (sampling->with_stacks) {
-		attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
-		attr->exclude_callchain_kernel = attr->exclude_kernel;
-	}
+	op_ask_for_stacks(attr, sampling->unwinding);
+	attr->context_switch = !strcmp(event->name, OP_OFF_CPU_NAME);
 	if (event->format && sampling->with_fields)
 		attr->sample_type |= PERF_SAMPLE_RAW;
 	/* Some tracepoints count a quantity.  Without this, each unit of it would be a sample. */
 	if (event->format && event->period == 1)
 		attr->sample_type |= PERF_SAMPLE_PERIOD;
-	if (!layout->events->len)
+	if (event == sampler->tasks)
 		attr->mmap = attr->mmap2 = attr->build_id = attr->comm = attr->comm_exec =
 			attr->task = 1;
-	op_layout_add_event(layout, &row);
+	op_layout_add_event(sampler->layout, &row);
 }
 
-/*
- * Opens the stream's event @index on a CPU, if that is of its kind.  The first event also tells of
- * mappings and tasks, so on other CPUs a dummy does that in its name.  Returns 0 or the errno.
- */
+/* Opens the stream's event @index on a CPU, if that is of its kind.  Returns 0 or the errno. */
 static int open_event(op_sampler *sampler, uint32_t index, const struct op_encoding *encoding,
 		      int tid, uint32_t cpu_index)
 {
 	struct perf_event_attr *attr = &op_layout_event(sampler->layout, index)->attr;
-	struct perf_event_attr dummy = op_perf_dummy(*attr);
 	int cpu = g_array_index(sampler->cpus, int, cpu_index);
-	struct descriptor descriptor = { .cpu_index = cpu_index };
+	struct descriptor descriptor = { .ring = cpu_index +
+						 (attr->mmap ? sampler->cpus->len : 0) };
 	uint64_t id;
 
-	if (op_encoding_is_on_cpu(encoding, cpu))
-		descriptor.fd = op_perf_open(attr, encoding, tid, cpu);
-	else if (!index)
-		descriptor.fd = op_perf_open(&dummy, NULL, tid, cpu);
-	else
+	if (!op_encoding_is_on_cpu(encoding, cpu))
 		return 0;
+	descriptor.fd = op_perf_open(attr, encoding, tid, cpu);
 	if (descriptor.fd < 0)
 		return errno;
 	g_array_append_val(sampler->descriptors, descriptor);
@@ -108,12 +112,11 @@ static int open_event(op_sampler *sampler, uint32_t index, const struct op_encod
 }
 
 /* A thread that has just ended is no error. */
-static bool open_task(op_sampler *sampler, const struct op_sampling *sampling, int tid,
-		      GError **error)
+static bool open_task(op_sampler *sampler, int tid, GError **error)
 {
 	for (uint32_t cpu = 0; cpu < sampler->cpus->len; cpu++) {
-		for (uint32_t i = 0, index = 0; i < sampling->events->len; i++) {
-			const struct op_event *event = sampling->events->pdata[i];
+		for (uint32_t i = 0, index = 0; i < sampler->events->len; i++) {
+			const struct op_event *event = sampler->events->pdata[i];
 			int failure = 0;
 
 			for (unsigned j = 0; !failure && j < event->encodings->len; j++)
@@ -142,7 +145,7 @@ static bool open_threads(op_sampler *sampler, const struct op_sampling *sampling
 			int tid = g_array_index(tids, int, i);
 
 			if (g_hash_table_add(attached, GINT_TO_POINTER(tid)) &&
-			    !open_task(sampler, sampling, tid, error))
+			    !open_task(sampler, tid, error))
 				return false;
 		}
 		if (g_hash_table_size(attached) == before)
@@ -156,31 +159,41 @@ static bool open_threads(op_sampler *sampler, const struct op_sampling *sampling
 
 static bool map_rings(op_sampler *sampler, size_t size)
 {
-	for (unsigned cpu = 0; cpu < sampler->cpus->len; cpu++)
-		op_ring_unmap(&sampler->rings[cpu]);
+	size_t task_size = CLAMP(size / 4, (size_t)getpagesize(), LARGEST_TASK_RING);
+
+	for (unsigned i = 0; i < sampler->ring_count; i++) {
+		op_ring_unmap(&sampler->rings[i]);
+		sampler->polled[i] = sampler->descriptors->len;
+	}
 	for (unsigned i = 0; i < sampler->descriptors->len; i++) {
 		const struct descriptor *descriptor = descriptor_at(sampler, i);
-		struct op_ring *ring = &sampler->rings[descriptor->cpu_index];
+		struct op_ring *ring = &sampler->rings[descriptor->ring];
+		bool for_tasks = descriptor->ring >= sampler->cpus->len;
 
 		if (ring->control)
 			continue;
-		if (!op_ring_map(ring, descriptor->fd, size))
+		if (!op_ring_map(ring, descriptor->fd, for_tasks ? task_size : size))
 			return false;
-		sampler->polled[descriptor->cpu_index] = i;
+		ring->tells_of_tasks = for_tasks;
+		sampler->polled[descriptor->ring] = i;
 	}
 	return true;
 }
 
-static bool connect_rings(op_sampler *sampler, GError **error)
+static bool connect_rings(op_sampler *sampler, bool copies_stacks, GError **error)
 {
-	for (size_t size = RING_SIZE; !map_rings(sampler, size); size /= 2)
-		if ((errno != EPERM && errno != ENOMEM) || size == (size_t)getpagesize())
+	size_t size = copies_stacks ? STACK_RING_SIZE : RING_SIZE;
+
+	while (size > RING_SIZE && size * sampler->cpus->len > ALL_STACK_RINGS)
+		size /= 2;
+	for (; !map_rings(sampler, size); size /= 2)
+		if ((errno != EPERM && errno != ENOMEM) || size == (SMALLEST_RING << copies_stacks))
 			return op_fail_errno(error,
 					     "cannot lock memory for samples (see ulimit -l and "
 					     "kernel.perf_event_mlock_kb)");
 	for (unsigned i = 0; i < sampler->descriptors->len; i++) {
 		const struct descriptor *descriptor = descriptor_at(sampler, i);
-		unsigned owner = sampler->polled[descriptor->cpu_index];
+		unsigned owner = sampler->polled[descriptor->ring];
 
 		if (i != owner && ioctl(descriptor->fd, PERF_EVENT_IOC_SET_OUTPUT,
 					descriptor_at(sampler, owner)->fd))
@@ -195,6 +208,23 @@ static void control_all(const op_sampler *sampler, unsigned long request)
 		ioctl(descriptor_at(sampler, i)->fd, request, 0);
 }
 
+static void add_events(op_sampler *sampler, const struct op_sampling *sampling)
+{
+	sampler->tasks = op_event_new();
+	op_event_describe(sampler->tasks, "dummy", "Tasks and mappings", NULL);
+	op_event_add_encoding(sampler->tasks, "software", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY);
+	sampler->tasks->kernel = false;
+	sampler->events = g_ptr_array_new();
+	g_ptr_array_extend(sampler->events, sampling->events, NULL, NULL);
+	g_ptr_array_add(sampler->events, sampler->tasks);
+	for (unsigned i = 0; i < sampler->events->len; i++) {
+		const struct op_event *event = sampler->events->pdata[i];
+
+		for (unsigned j = 0; j < event->encodings->len; j++)
+			add_event(sampler, event, op_event_encoding(event, j), sampling);
+	}
+}
+
 op_sampler *op_sampler_open(const struct op_sampling *sampling, GError **error)
 {
 	GArray *cpus = op_online_cpus(error);
@@ -207,23 +237,18 @@ op_sampler *op_sampler_open(const struct op_sampling *sampling, GError **error)
 	sampler->cpus = cpus;
 	sampler->layout = op_layout_new();
 	sampler->descriptors = g_array_new(false, false, sizeof(struct descriptor));
-	sampler->rings = g_new0(struct op_ring, cpus->len);
-	sampler->polled = g_new0(unsigned, cpus->len);
+	sampler->ring_count = 2 * cpus->len;
+	sampler->rings = g_new0(struct op_ring, sampler->ring_count);
+	sampler->polled = g_new0(unsigned, sampler->ring_count);
 	op_table_init(&sampler->owners, struct owner, id);
-	for (unsigned i = 0; i < sampling->events->len; i++) {
-		const struct op_event *event = sampling->events->pdata[i];
-
-		for (unsigned j = 0; j < event->encodings->len; j++)
-			add_event(sampler->layout, event, op_event_encoding(event, j), sampling);
-	}
+	add_events(sampler, sampling);
 	op_raise_descriptor_limit();
 	if (sampling->target == OP_TARGET_PROCESS)
 		opened = open_threads(sampler, sampling, error);
 	else
-		opened =
-			open_task(sampler, sampling,
-				  sampling->target == OP_TARGET_SYSTEM ? -1 : sampling->pid, error);
-	if (!opened || !connect_rings(sampler, error))
+		opened = open_task(
+			sampler, sampling->target == OP_TARGET_SYSTEM ? -1 : sampling->pid, error);
+	if (!opened || !connect_rings(sampler, sampling->unwinding == OP_UNWIND_DWARF, error))
 		return NULL;
 	if (sampling->target != OP_TARGET_COMMAND)
 		control_all(sampler, PERF_EVENT_IOC_ENABLE);
@@ -232,13 +257,16 @@ op_sampler *op_sampler_open(const struct op_sampling *sampling, GError **error)
 
 void op_sampler_free(op_sampler *sampler)
 {
-	for (unsigned cpu = 0; cpu < sampler->cpus->len; cpu++)
-		op_ring_unmap(&sampler->rings[cpu]);
+	for (unsigned i = 0; i < sampler->ring_count; i++)
+		op_ring_unmap(&sampler->rings[i]);
 	for (unsigned i = 0; i < sampler->descriptors->len; i++)
 		close(descriptor_at(sampler, i)->fd);
 	g_array_unref(sampler->descriptors);
 	g_array_unref(sampler->cpus);
+	g_ptr_array_unref(sampler->events);
+	op_event_free(sampler->tasks);
 	op_layout_free(sampler->layout);
+	op_resync_clear(&sampler->resync);
 	op_table_clear(&sampler->owners.base);
 	g_free(sampler->rings);
 	g_free(sampler->polled);
@@ -253,17 +281,16 @@ const op_layout *op_sampler_layout(const op_sampler *sampler)
 /* The next descriptor on the same ring, for when the tasks of one have ended; or their number. */
 static unsigned next_on_ring(const op_sampler *sampler, unsigned index)
 {
-	uint32_t cpu = descriptor_at(sampler, index)->cpu_index;
+	uint32_t ring = descriptor_at(sampler, index)->ring;
 
-	while (++index < sampler->descriptors->len &&
-	       descriptor_at(sampler, index)->cpu_index != cpu)
+	while (++index < sampler->descriptors->len && descriptor_at(sampler, index)->ring != ring)
 		;
 	return index;
 }
 
 void op_sampler_wait(op_sampler *sampler, struct pollfd *others, size_t count, int timeout)
 {
-	unsigned rings = sampler->cpus->len;
+	unsigned rings = sampler->ring_count;
 	g_autofree struct pollfd *all = g_new0(struct pollfd, rings + count);
 
 	for (unsigned i = 0; i < rings; i++) {
@@ -313,10 +340,20 @@ struct relay {
 	void *data;
 };
 
+static bool relay_made_up(const struct op_record *record, void *data, GError **error)
+{
+	const struct relay *relay = data;
+
+	return op_sampler_inject(relay->sampler, *record, relay->sink, relay->data, error);
+}
+
 static bool drain_once(const struct op_record *record, void *data, GError **error)
 {
 	const struct relay *relay = data;
 
+	op_resync_follow(&relay->sampler->resync, record);
+	if (!record->bytes)
+		return relay_made_up(record, data, error);
 	if (record->type == PERF_RECORD_LOST)
 		relay->sampler->lost += record->lost;
 	return (relay->sampler->may_overlap && is_seen_twice(relay->sampler, record)) ||
@@ -327,8 +364,9 @@ bool op_sampler_drain(op_sampler *sampler, op_record_sink *sink, void *data, GEr
 {
 	struct relay relay = { sampler, sink, data };
 
-	return op_rings_drain(sampler->rings, sampler->cpus->len, sampler->layout,
-			      op_now(CLOCK_MONOTONIC), drain_once, &relay, error);
+	return op_rings_drain(sampler->rings, sampler->ring_count, sampler->layout,
+			      op_now(CLOCK_MONOTONIC), drain_once, &relay, error) &&
+	       op_resync_describe(&sampler->resync, relay_made_up, &relay, error);
 }
 
 bool op_sampler_stop(op_sampler *sampler, op_record_sink *sink, void *data, GError **error)
@@ -347,7 +385,8 @@ bool op_sampler_stop(op_sampler *sampler, op_record_sink *sink, void *data, GErr
 		const struct descriptor *descriptor = descriptor_at(sampler, i);
 		uint64_t value_and_lost[2] = { 0 };
 
-		if (sampler->rings[descriptor->cpu_index].was_full &&
+		if (descriptor->ring < sampler->cpus->len &&
+		    sampler->rings[descriptor->ring].was_full &&
 		    read(descriptor->fd, value_and_lost, sizeof(value_and_lost)) > 0)
 			unreported.lost += value_and_lost[1];
 	}

@@ -3,8 +3,8 @@
 
 #include <poll.h>
 
-#include "libop/event/event.h"
 #include "libop/record/record.h"
+#include "pe_profiling/stack_sampling.h"
 
 enum op_target_kind {
 	OP_TARGET_COMMAND,
@@ -14,7 +14,7 @@ enum op_target_kind {
 
 struct op_sampling {
 	GPtrArray *events; /* of struct op_event */
-	bool with_stacks;
+	enum op_unwinding unwinding;
 	bool with_fields; /* of tracepoints */
 	enum op_target_kind target;
 	int pid; /* a command is sampled from its exec on */
@@ -28,7 +28,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_sampler, op_sampler_free)
 
 const op_layout *op_sampler_layout(const op_sampler *sampler);
 
-/* Sleeps until a ring is half full, one of @others has news, or @timeout milliseconds are over. */
+/* Sleeps until a ring wants draining, one of @others has news, or @timeout milliseconds are over.
+ */
 void op_sampler_wait(op_sampler *sampler, struct pollfd *others, size_t count, int timeout);
 
 /* Gives @sink what has happened so far. */

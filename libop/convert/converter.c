@@ -18,7 +18,7 @@ struct waiting {
 	struct op_process *process;
 	struct origin origin;
 	uint32_t stack;
-	uint64_t period, time;
+	uint64_t samples, period, time;
 };
 
 struct known_origin {
@@ -31,34 +31,41 @@ struct op_converter {
 	const op_layout *layout;
 	op_tracker *tracker;
 	uint32_t run;
-	GArray *events; /* the session's id of each event of the layout */
+	GArray *events;	  /* the session's id of each event of the layout, or OP_NONE */
+	uint32_t off_cpu; /* that event of the layout, or OP_NONE */
+	uint64_t off_cpu_period;
+	int64_t clock_origin;
 	OP_TABLE(struct known_origin) origins;
 	GArray *waiting; /* of struct waiting, oldest first */
 	op_frames frames;
 };
 
-static uint32_t add_event(op_session *session, const struct op_stream_event *event)
+static uint32_t add_event(const op_converter *converter, uint32_t index)
 {
+	const struct op_stream_event *event = op_layout_event(converter->layout, index);
+	bool is_off_cpu = index == converter->off_cpu;
 	struct op_session_event row = {
 		.name = event->name,
-		.count = event->attr.sample_period,
+		.count = is_off_cpu ? converter->off_cpu_period : event->attr.sample_period,
 		.unit_mask = event->unit_mask,
 		.by_frequency = event->attr.freq,
 		.cpu_type = event->cpu_type,
 		.code = event->code,
 		.description = event->description,
 		.mask_description = event->mask_description,
-		.is_time = op_event_is_clock(&event->attr),
+		.is_time = is_off_cpu || op_event_is_clock(&event->attr),
 	};
 
-	return op_session_add_event(session, row);
+	return op_session_add_event(converter->session, row);
 }
 
 /* A stream can announce events as it goes. */
 static void add_new_events(op_converter *converter)
 {
 	for (uint32_t i = converter->events->len; i < converter->layout->events->len; i++) {
-		uint32_t id = add_event(converter->session, op_layout_event(converter->layout, i));
+		bool is_dummy = op_attr_is_dummy(&op_layout_event(converter->layout, i)->attr);
+		uint32_t id =
+			is_dummy && i != converter->off_cpu ? OP_NONE : add_event(converter, i);
 
 		g_array_append_val(converter->events, id);
 	}
@@ -82,6 +89,9 @@ op_converter *op_converter_new(op_session *session, const op_layout *layout,
 
 	converter->session = session;
 	converter->layout = layout;
+	converter->off_cpu = op_off_cpu_find(layout);
+	converter->off_cpu_period = op_off_cpu_period(layout);
+	converter->clock_origin = info->clock_origin;
 	converter->tracker = op_tracker_new(session, sources);
 	converter->run = op_session_add_run(session, run);
 	converter->events = g_array_new(false, false, sizeof(uint32_t));
@@ -130,21 +140,20 @@ static uint32_t add_context(op_converter *converter, const struct origin *origin
 		.is_kernel_thread = !origin->app,
 	};
 
-	add_new_events(converter);
-	return op_session_add_context(converter->session,
-				      g_array_index(converter->events, uint32_t, origin->event),
+	return op_session_add_context(converter->session, add_event(converter, origin->event),
 				      op_session_add_task(converter->session, task), origin->cpu);
 }
 
 static void count(op_converter *converter, const struct origin *origin, uint32_t stack,
-		  uint64_t period)
+		  uint64_t samples, uint64_t period)
 {
 	struct known_origin key = { *origin, OP_NONE };
 	struct known_origin *known = op_table_get(&converter->origins, &key);
 
 	if (known->context == OP_NONE)
 		known->context = add_context(converter, origin);
-	op_session_count(converter->session, (struct op_count){ known->context, stack, 1, period });
+	op_session_count(converter->session,
+			 (struct op_count){ known->context, stack, samples, period });
 }
 
 /* Counts the waiting samples whose program is known by now, and those from before @given_up. */
@@ -162,41 +171,107 @@ static void settle(op_converter *converter, uint64_t given_up)
 			continue;
 		}
 		all[i].origin.app = process->app;
-		count(converter, &all[i].origin, all[i].stack, all[i].period);
+		count(converter, &all[i].origin, all[i].stack, all[i].samples, all[i].period);
 		op_tracker_release(converter->tracker, process);
 	}
 	g_array_set_size(converter->waiting, kept);
 }
 
-static void take_sample(op_converter *converter, const struct op_record *record)
+/* Fills in who @thread is, and counts @sample as soon as its program is known. */
+static void attribute(op_converter *converter, const struct op_thread *thread,
+		      struct waiting sample, enum op_stack_end end)
 {
-	const struct op_thread *thread =
-		op_tracker_thread(converter->tracker, record->pid, record->tid);
 	struct op_run_totals *totals = &op_converter_run(converter)->totals;
 	struct op_process *process = thread->process;
-	struct origin origin = {
-		process->app, thread->name, record->pid, record->tid, record->event, record->cpu,
-	};
+
+	sample.origin.app = process->app;
+	sample.origin.name = thread->name;
+	sample.origin.pid = process->pid;
+	sample.origin.tid = thread->tid;
+	totals->attributed += sample.samples;
+	totals->stack_ends[end] += sample.samples;
+	if (process->app || process->is_kernel_thread) {
+		count(converter, &sample.origin, sample.stack, sample.samples, sample.period);
+	} else {
+		sample.process = op_process_hold(process);
+		g_array_append_val(converter->waiting, sample);
+	}
+}
+
+/* OP_NONE if the sample is in no mapping. */
+static uint32_t find_stack(op_converter *converter, const struct op_thread *thread,
+			   const struct op_record *record)
+{
 	uint32_t stack = OP_NONE;
 
-	if (record->event != OP_NONE)
-		op_frames_collect(&converter->frames, converter->tracker, thread, record, totals);
-	if (record->event == OP_NONE || !converter->frames.len) {
-		totals->unmapped++;
-		return;
-	}
+	if (record->event == OP_NONE)
+		return OP_NONE;
+	op_frames_collect(&converter->frames, converter->tracker, thread, record,
+			  &op_converter_run(converter)->totals);
 	for (uint32_t i = converter->frames.len; i-- > 0;)
 		stack = op_session_add_stack(converter->session, stack, converter->frames.sites[i]);
-	totals->attributed++;
-	totals->in_kernel += op_record_in_kernel(record);
-	if (process->app || process->is_kernel_thread) {
-		count(converter, &origin, stack, record->sample.period);
-	} else {
-		struct waiting waiting = { op_process_hold(process), origin, stack,
-					   record->sample.period, record->time };
+	return stack;
+}
 
-		g_array_append_val(converter->waiting, waiting);
+static void take_sample(op_converter *converter, const struct op_record *record)
+{
+	struct op_thread *thread = op_tracker_thread(converter->tracker, record->pid, record->tid);
+	struct op_run_totals *totals = &op_converter_run(converter)->totals;
+	struct waiting sample = {
+		.origin = { .event = record->event, .cpu = record->cpu },
+		.stack = find_stack(converter, thread, record),
+		.samples = 1,
+		.period = record->sample.period,
+		.time = record->time,
+	};
+
+	/* It runs, even if the record that said so was lost. */
+	op_blocking_end(&thread->blocking);
+	if (record->event != OP_NONE && record->event == converter->off_cpu) {
+		thread->blocking.has_stack = sample.stack != OP_NONE;
+		thread->blocking.stack = sample.stack;
+		thread->blocking.stack_end = converter->frames.end;
+	} else if (sample.stack == OP_NONE) {
+		totals->unmapped++;
+	} else {
+		totals->in_kernel += op_record_in_kernel(record);
+		attribute(converter, thread, sample, converter->frames.end);
 	}
+}
+
+static void count_blocked(op_converter *converter, struct op_thread *thread, uint64_t until)
+{
+	struct op_blocking *blocking = &thread->blocking;
+	uint64_t ticks = op_blocking_ticks(blocking, until, converter->off_cpu_period);
+	struct waiting sample = {
+		.origin = { .event = converter->off_cpu, .cpu = blocking->cpu },
+		.stack = blocking->stack,
+		.samples = ticks,
+		.period = ticks * converter->off_cpu_period,
+		.time = until,
+	};
+
+	if (ticks && !blocking->has_stack)
+		sample.stack = op_session_add_stack(
+			converter->session, OP_NONE,
+			op_session_add_marker(converter->session, OP_BLOCKED_MARKER));
+	if (ticks)
+		attribute(converter, thread, sample, blocking->stack_end);
+	op_blocking_end(blocking);
+}
+
+static void take_switch(op_converter *converter, const struct op_record *record)
+{
+	struct op_thread *thread;
+
+	/* An idle CPU waits for nothing, and neither does a thread that has ended. */
+	if (converter->off_cpu == OP_NONE || !record->tid || record->tid == OP_NONE)
+		return;
+	thread = op_tracker_thread(converter->tracker, record->pid, record->tid);
+	if (!(record->misc & PERF_RECORD_MISC_SWITCH_OUT))
+		count_blocked(converter, thread, record->time);
+	else if (!thread->exit_time)
+		op_blocking_begin(&thread->blocking, record);
 }
 
 static void settle_if_due(op_converter *converter, const struct op_record *record)
@@ -212,8 +287,13 @@ bool op_converter_take(const struct op_record *record, void *data, GError **erro
 {
 	op_converter *converter = data;
 
+	add_new_events(converter);
 	if (record->type == PERF_RECORD_SAMPLE)
 		take_sample(converter, record);
+	else if (record->type == PERF_RECORD_SWITCH || record->type == PERF_RECORD_SWITCH_CPU_WIDE)
+		take_switch(converter, record);
+	else if (op_record_loses_tasks(record))
+		op_tracker_follow(converter->tracker, record);
 	else if (record->type == PERF_RECORD_LOST || record->type == PERF_RECORD_LOST_SAMPLES)
 		op_converter_run(converter)->totals.lost += record->lost;
 	else if (record->type == PERF_RECORD_THROTTLE)
@@ -227,6 +307,11 @@ bool op_converter_take(const struct op_record *record, void *data, GError **erro
 
 void op_converter_finish(op_converter *converter, int64_t stopped)
 {
+	g_autoptr(GList) threads = op_tracker_threads(converter->tracker);
+
+	for (const GList *each = threads; each && stopped > converter->clock_origin;
+	     each = each->next)
+		count_blocked(converter, each->data, stopped - converter->clock_origin);
 	settle(converter, UINT64_MAX);
 	op_converter_run(converter)->stopped = stopped;
 	op_converter_run(converter)->finished = true;

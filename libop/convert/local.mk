@@ -9,6 +9,8 @@ libop_libop_a_SOURCES += \
 	libop/convert/frames.h \
 	libop/convert/mapped_file.c \
 	libop/convert/mapped_file.h \
+	libop/convert/off_cpu.c \
+	libop/convert/off_cpu.h \
 	libop/convert/tracker.c \
 	libop/convert/tracker.h \
 	libop/convert/untimed.c \

@@ -132,6 +132,27 @@ struct op_thread *op_tracker_thread(op_tracker *tracker, uint32_t pid, uint32_t 
 	return thread;
 }
 
+GList *op_tracker_threads(const op_tracker *tracker)
+{
+	return g_hash_table_get_values(tracker->threads);
+}
+
+static void forget_program(struct op_process *process)
+{
+	process->app = NULL;
+	process->program = NULL;
+	process->is_kernel_thread = false;
+	op_address_space_inherit(&process->space, NULL);
+}
+
+static void forget_programs(op_tracker *tracker)
+{
+	g_autoptr(GList) processes = g_hash_table_get_values(tracker->processes);
+
+	for (const GList *each = processes; each; each = each->next)
+		forget_program(each->data);
+}
+
 static void follow_fork(op_tracker *tracker, const struct op_record *record)
 {
 	const struct op_thread *parent =
@@ -158,11 +179,8 @@ static void follow_comm(op_tracker *tracker, const struct op_record *record)
 	if (!(record->misc & PERF_RECORD_MISC_COMM_EXEC))
 		return;
 	thread->exit_time = 0; /* whichever thread calls exec takes over the first one's id */
-	thread->process->app = NULL;
-	thread->process->program = NULL;
-	thread->process->is_kernel_thread = false;
 	thread->process->may_be_in_exec = true;
-	op_address_space_inherit(&thread->process->space, NULL);
+	forget_program(thread->process);
 }
 
 /*
@@ -242,6 +260,8 @@ void op_tracker_follow(op_tracker *tracker, const struct op_record *record)
 		follow_exit(tracker, record);
 		break;
 	default:
+		if (op_record_loses_tasks(record))
+			forget_programs(tracker);
 		break;
 	}
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "libop/convert/address_space.h"
+#include "libop/convert/off_cpu.h"
 
 struct op_process {
 	struct op_address_space space;
@@ -18,6 +19,7 @@ struct op_thread {
 	const char *name; /* interned in the session; "" if unknown */
 	uint32_t tid;
 	uint64_t exit_time; /* 0 while it lives */
+	struct op_blocking blocking;
 };
 
 typedef struct op_tracker op_tracker;
@@ -30,11 +32,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_tracker, op_tracker_free)
 op_session *op_tracker_session(const op_tracker *tracker);
 op_codes *op_tracker_codes(const op_tracker *tracker);
 
-/* Takes in MMAP, MMAP2, COMM, FORK and EXIT, and ignores the rest. */
+/* Takes in MMAP, MMAP2, COMM, FORK, EXIT and a loss of those, and ignores the rest. */
 void op_tracker_follow(op_tracker *tracker, const struct op_record *record);
 
 /* One that was never heard of is made up.  The pointer lasts until the next record is followed. */
 struct op_thread *op_tracker_thread(op_tracker *tracker, uint32_t pid, uint32_t tid);
+
+/* Of struct op_thread, which last as long.  The caller frees the list. */
+GList *op_tracker_threads(const op_tracker *tracker);
 
 /* What is at @address now, with its code set; NULL if nothing.  No @process means the kernel. */
 const struct op_mapping *op_tracker_mapping(op_tracker *tracker, struct op_process *process,

@@ -46,6 +46,8 @@ static void put_body(GString *out, const struct op_record *record)
 		op_put_u64(out, record->id);
 		op_put_u64(out, record->lost);
 		break;
+	case PERF_RECORD_SWITCH:
+		break;
 	default:
 		op_put_u32(out, record->pid);
 		op_put_u32(out, record->parent.pid);
@@ -88,4 +90,28 @@ void op_record_encode(const struct perf_event_attr *attr, const struct op_record
 		put_trailer(out, attr->sample_type, record);
 	header.size = out->len - start;
 	memcpy(out->str + start, &header, sizeof(header));
+}
+
+void op_record_copy(const struct op_record *record, GString *out)
+{
+	const struct op_sample *sample = &record->sample;
+	const unsigned char *bytes = record->bytes, *after;
+	uint64_t room;
+	uint16_t size;
+	size_t start = out->len;
+
+	if (record->type != PERF_RECORD_SAMPLE || sample->stack.size == sample->stack_room) {
+		op_put_bytes(out, bytes, record->size);
+		return;
+	}
+	/* Some room stays unused, to show that it was not the limit that ended the copy. */
+	room = MIN((sample->stack.size / sizeof(room) + 1) * sizeof(room), sample->stack_room);
+	after = sample->stack.data + sample->stack_room;
+	op_put_bytes(out, bytes, sample->stack.data - sizeof(room) - bytes);
+	op_put_u64(out, room);
+	op_put_bytes(out, sample->stack.data, sample->stack.size);
+	op_put_bytes(out, &(uint64_t){ 0 }, room - sample->stack.size);
+	op_put_bytes(out, after, bytes + record->size - after);
+	size = out->len - start;
+	memcpy(out->str + start + offsetof(struct perf_event_header, size), &size, sizeof(size));
 }

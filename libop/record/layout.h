@@ -36,6 +36,12 @@ void op_layout_add_id(op_layout *layout, uint32_t event, uint64_t id);
 /* OP_NONE if @id is unknown. */
 uint32_t op_layout_find_id(const op_layout *layout, uint64_t id);
 
+/* Such an event is never sampled.  It is there for the other records that it asks for. */
+static inline bool op_attr_is_dummy(const struct perf_event_attr *attr)
+{
+	return attr->type == PERF_TYPE_SOFTWARE && attr->config == PERF_COUNT_SW_DUMMY;
+}
+
 static inline struct op_stream_event *op_layout_event(const op_layout *layout, uint32_t index)
 {
 	return &g_array_index(layout->events, struct op_stream_event, index);

@@ -12,6 +12,9 @@
 #define OP_KALLSYMS_PATH "/proc/kallsyms"
 #define OP_HIDDEN_KERNEL_PATH "no-vmlinux"
 
+/* Ours, in a LOST record's misc: what was lost may have told of processes and mappings. */
+#define OP_RECORD_MISC_TASKS_LOST (1 << 11)
+
 /* Fields that the event's sample_type leaves out are zero or empty. */
 struct op_sample {
 	uint64_t ip, address;
@@ -83,9 +86,18 @@ struct op_sample_rest op_sample_decode_rest(const struct perf_event_attr *attr,
 /* Whether samples and all other records carry their time. */
 bool op_layout_is_timed(const op_layout *layout);
 
-/* Appends an MMAP2, COMM, FORK, EXIT or LOST record as the kernel would write it for @attr. */
+/* Appends an MMAP2, COMM, FORK, EXIT, SWITCH or LOST record as the kernel would write it for @attr.
+ */
 void op_record_encode(const struct perf_event_attr *attr, const struct op_record *record,
 		      GString *out);
+
+/* Appends the bytes of @record, which are in host order, less the unused room for a stack. */
+void op_record_copy(const struct op_record *record, GString *out);
+
+static inline bool op_record_loses_tasks(const struct op_record *record)
+{
+	return record->type == PERF_RECORD_LOST && record->misc & OP_RECORD_MISC_TASKS_LOST;
+}
 
 static inline bool op_record_is_mmap(const struct op_record *record)
 {
