@@ -4,3 +4,4 @@ dist_doc_DATA += doc/formats.md
 # Where the readers of OProfile's XML look for it.
 schemadir = $(datadir)/doc/oprofile
 dist_schema_DATA = doc/opreport.xsd
+dist_man_MANS += doc/opgprof.1 doc/oparchive.1

@@ -49,4 +49,6 @@ pe_profiling_libintake_a_SOURCES = \
 bin_PROGRAMS += bin/opimport
 bin_opimport_LDADD = pe_profiling/libintake.a $(OP_ARCHIVES)
 bin_opimport_SOURCES = \
-	pe_profiling/opimport.c
+	pe_profiling/opimport.c \
+	pe_profiling/opimport_abi.c \
+	pe_profiling/opimport_abi.h

@@ -5,17 +5,20 @@
 #include "libop/session/store.h"
 #include "libutil/clock.h"
 #include "pe_profiling/intake.h"
+#include "pe_profiling/opimport_abi.h"
 
 static const struct op_program program = {
 	.name = "opimport",
-	.synopsis = "[options] FILE",
+	.synopsis = "[options] FILE | --abi=ABI --output=OUTPUT SAMPLE-FILE",
 	.about =
 		"Makes a session, for opreport and opannotate, from a perf.data or an operf.data.\n"
-		"FILE may be - for standard input.",
+		"FILE may be - for standard input. With --abi, converts a sample file of another "
+		"machine.",
 };
 
 typedef struct opimport {
 	op_intake intake;
+	opimport_abi foreign;
 	char *session_dir;
 	int append, separate_thread, separate_cpu;
 } opimport;
@@ -23,6 +26,7 @@ typedef struct opimport {
 static void opimport_clear(opimport *import)
 {
 	op_intake_clear(&import->intake);
+	opimport_abi_clear(&import->foreign);
 	g_free(import->session_dir);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(opimport, opimport_clear)
@@ -38,6 +42,14 @@ static GStrv parse_options(opimport *import, int argc, const char **argv, GError
 		  "keep threads apart", NULL },
 		{ "separate-cpu", 'c', POPT_ARG_NONE, &import->separate_cpu, 0, "keep CPUs apart",
 		  NULL },
+		{ "abi", 'a', POPT_ARG_STRING, &import->foreign.abi, 0,
+		  "convert a sample file of the machine that has this abi file", "ABI" },
+		{ "output", 'o', POPT_ARG_STRING, &import->foreign.output, 0,
+		  "with --abi: the sample file to write", "OUTPUT" },
+		{ "force", 'f', POPT_ARG_NONE, &import->foreign.force, 0,
+		  "with --abi: even if that is this machine's", NULL },
+		{ "verbose", 'V', POPT_ARG_NONE, &import->foreign.verbose, 0,
+		  "with --abi: say what is converted", NULL },
 		POPT_TABLEEND
 	};
 
@@ -122,7 +134,9 @@ int main(int argc, const char **argv)
 	g_auto(opimport) import = { 0 };
 	g_auto(GStrv) words = parse_options(&import, argc, argv, &error);
 
-	if (words)
+	if (words && opimport_abi_is_wanted(&import.foreign))
+		opimport_abi_convert(&import.foreign, words, &error);
+	else if (words)
 		import_recording(&import, words, &error);
 	return op_cli_finish(&program, error);
 }

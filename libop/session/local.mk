@@ -1,4 +1,6 @@
 libop_libop_a_SOURCES += \
+	libop/session/foreign_file.c \
+	libop/session/foreign_file.h \
 	libop/session/jit_code.c \
 	libop/session/jit_code.h \
 	libop/session/journal.h \
