@@ -5,3 +5,4 @@ dist_doc_DATA += doc/formats.md
 schemadir = $(datadir)/doc/oprofile
 dist_schema_DATA = doc/opreport.xsd
 dist_man_MANS += doc/opgprof.1 doc/oparchive.1
+dist_doc_DATA += doc/comparing.md doc/exports.md

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "libutil/text.h"
+#include "reporting/terminal.h"
 #include "reporting/text.h"
 
 enum {
@@ -16,13 +17,24 @@ enum {
 	ID_WIDTH = 9,
 	LINE_WIDTH = 28,
 	NAME_WIDTH = 25,
+	/* On a terminal, a column grows from its heading up to this, with two blanks after it. */
+	WIDEST_FITTED = 44,
+	GAP = 2,
 };
+
+#define NO_LINE "(no location information)"
+#define HOT_PERCENT 10
+#define WARM_PERCENT 1
 
 void op_columns_init(op_columns *columns, FILE *out, const op_profile *profile,
 		     const struct op_listing_options *options)
 {
 	*columns = (op_columns){ .out = out, .profile = profile, .options = options };
 	columns->line = g_string_new(NULL);
+	columns->line_width = options->on_terminal ? strlen("linenr info") + GAP : LINE_WIDTH;
+	columns->image_width = columns->app_width =
+		options->on_terminal ? strlen("image name") + GAP : NAME_WIDTH;
+	columns->spreads = options->spread ? op_spreads_new(profile) : NULL;
 	columns->gone = g_new0(uint64_t, profile->classes->len);
 	columns->totals = g_new(uint64_t, profile->classes->len);
 	for (unsigned i = 0; i < profile->classes->len; i++) {
@@ -39,6 +51,39 @@ void op_columns_clear(op_columns *columns)
 		g_string_free(columns->line, true);
 	g_free(columns->totals);
 	g_free(columns->gone);
+	g_clear_pointer(&columns->spreads, op_spreads_free);
+}
+
+static const char *shown_path(const op_columns *columns, const char *path)
+{
+	return columns->options->long_filenames ? path : op_base_name(path);
+}
+
+static const char *shown_image(const op_columns *columns, const char *name)
+{
+	return columns->options->long_filenames ?
+		       op_binaries_real_path(columns->profile->binaries, name) :
+		       op_base_name(name);
+}
+
+static char *line_text(const op_columns *columns, struct op_source_line line)
+{
+	return line.file ? g_strdup_printf("%s:%u", shown_path(columns, line.file), line.line) :
+			   g_strdup(NO_LINE);
+}
+
+static void widen(size_t *width, const char *text)
+{
+	*width = MAX(*width, MIN(strlen(text) + GAP, WIDEST_FITTED));
+}
+
+static void fit_names(op_columns *columns, const struct op_symbol_row *row)
+{
+	g_autofree char *line = line_text(columns, row->line);
+
+	widen(&columns->line_width, line);
+	widen(&columns->image_width, shown_image(columns, row->image));
+	widen(&columns->app_width, shown_image(columns, row->app));
 }
 
 void op_columns_fit(op_columns *columns, const struct op_symbol_row *row)
@@ -51,6 +96,8 @@ void op_columns_fit(op_columns *columns, const struct op_symbol_row *row)
 
 	columns->wide_addresses |= highest > UINT32_MAX;
 	columns->with_image |= row->image != row->app;
+	if (columns->options->on_terminal)
+		fit_names(columns, row);
 }
 
 static void put_cell(op_columns *columns, const char *text, size_t width)
@@ -61,6 +108,12 @@ static void put_cell(op_columns *columns, const char *text, size_t width)
 	memset(columns->line->str + start, ' ', columns->padding);
 	memcpy(columns->line->str + start + columns->padding, text, length);
 	columns->padding = length < width ? width - length : 1;
+}
+
+static void put_style(op_columns *columns, enum op_style style)
+{
+	if (columns->options->on_terminal)
+		g_string_append_c(g_string_append_c(columns->line, OP_STYLE_MARK), (char)style);
 }
 
 static void end_line(op_columns *columns)
@@ -74,18 +127,6 @@ static void end_line(op_columns *columns)
 static int address_digits(const op_columns *columns)
 {
 	return columns->wide_addresses ? 16 : 8;
-}
-
-static const char *shown_path(const op_columns *columns, const char *path)
-{
-	return columns->options->long_filenames ? path : op_base_name(path);
-}
-
-static const char *shown_image(const op_columns *columns, const char *name)
-{
-	return columns->options->long_filenames ?
-		       op_binaries_real_path(columns->profile->binaries, name) :
-		       op_base_name(name);
 }
 
 void op_columns_indent(op_columns *columns)
@@ -117,16 +158,24 @@ void op_columns_write_headings(op_columns *columns)
 {
 	const struct op_listing_options *options = columns->options;
 
+	put_style(columns, OP_STYLE_HEADING);
 	if (options->show_address)
 		put_cell(columns, "vma", address_digits(columns) + 1);
 	put_figure_headings(columns);
+	if (columns->spreads) {
+		put_cell(columns, "least", SAMPLES_WIDTH);
+		put_cell(columns, "mean", RUNNING_PERCENT_WIDTH);
+		put_cell(columns, "most", SAMPLES_WIDTH);
+		put_cell(columns, "slowest", NAME_WIDTH);
+	}
 	if (options->debug_info)
-		put_cell(columns, "linenr info", LINE_WIDTH);
+		put_cell(columns, "linenr info", columns->line_width);
 	if (columns->with_image)
-		put_cell(columns, "image name", NAME_WIDTH);
+		put_cell(columns, "image name", columns->image_width);
 	if (columns->with_app)
-		put_cell(columns, "app name", NAME_WIDTH);
+		put_cell(columns, "app name", columns->app_width);
 	put_cell(columns, "symbol name", 0);
+	put_style(columns, OP_STYLE_PLAIN);
 	end_line(columns);
 }
 
@@ -140,16 +189,20 @@ static void put_count(op_columns *columns, uint64_t count, size_t width)
 
 static void put_percent(op_columns *columns, uint64_t part, uint64_t whole, size_t width)
 {
-	put_cell(columns, op_format_percent(op_percent(part, whole)).text, width);
+	double percent = op_percent(part, whole);
+
+	if (percent >= WARM_PERCENT)
+		put_style(columns, percent >= HOT_PERCENT ? OP_STYLE_HOT : OP_STYLE_WARM);
+	put_cell(columns, op_format_percent(percent).text, width);
+	if (percent >= WARM_PERCENT)
+		put_style(columns, OP_STYLE_PLAIN);
 }
 
 static void put_line(op_columns *columns, struct op_source_line line)
 {
-	g_autofree char *text =
-		line.file ? g_strdup_printf("%s:%u", shown_path(columns, line.file), line.line) :
-			    NULL;
+	g_autofree char *text = line_text(columns, line);
 
-	put_cell(columns, text ? text : "(no location information)", LINE_WIDTH);
+	put_cell(columns, text, columns->line_width);
 }
 
 static void put_address(op_columns *columns, uint64_t address)
@@ -180,6 +233,20 @@ static void put_figures(op_columns *columns, const struct op_figures *figures, u
 			put_percent(columns, parts[i], figures->wholes[class], widths[i]);
 }
 
+static void put_spread(op_columns *columns, const struct op_spread *spread)
+{
+	/* A session is DIRECTORY/samples/NAME, and it is the directory that tells ranks apart. */
+	g_autofree char *directory = g_canonicalize_filename("../..", spread->slowest);
+	bool by_name = !g_str_has_suffix(spread->slowest, "/samples/current");
+	op_number_text mean;
+
+	snprintf(mean.text, sizeof(mean.text), "%.1f", spread->mean);
+	put_count(columns, spread->least, SAMPLES_WIDTH);
+	put_cell(columns, mean.text, RUNNING_PERCENT_WIDTH);
+	put_count(columns, spread->most, SAMPLES_WIDTH);
+	put_cell(columns, shown_path(columns, by_name ? spread->slowest : directory), NAME_WIDTH);
+}
+
 void op_columns_write_symbol(op_columns *columns, const struct op_symbol_row *row,
 			     const struct op_figures *figures)
 {
@@ -194,12 +261,14 @@ void op_columns_write_symbol(op_columns *columns, const struct op_symbol_row *ro
 		if (row->changes)
 			put_cell(columns, op_format_change(row->changes[i]).text, CHANGE_WIDTH);
 	}
+	if (columns->spreads)
+		put_spread(columns, op_spreads_find(columns->spreads, row->app, row->function));
 	if (columns->options->debug_info)
 		put_line(columns, row->line);
 	if (columns->with_image)
-		put_cell(columns, shown_image(columns, row->image), NAME_WIDTH);
+		put_cell(columns, shown_image(columns, row->image), columns->image_width);
 	if (columns->with_app)
-		put_cell(columns, shown_image(columns, row->app), NAME_WIDTH);
+		put_cell(columns, shown_image(columns, row->app), columns->app_width);
 	put_cell(columns, row->name, 0);
 	end_line(columns);
 }

@@ -1,6 +1,7 @@
 /* The columns of OProfile's symbol listings. */
 #pragma once
 
+#include "libop/profile/spread.h"
 #include "reporting/listing.h"
 
 typedef struct op_columns {
@@ -8,6 +9,8 @@ typedef struct op_columns {
 	const op_profile *profile;
 	const struct op_listing_options *options;
 	bool wide_addresses, with_image, with_app;
+	size_t line_width, image_width, app_width;
+	op_spreads *spreads;		  /* with --spread */
 	uint64_t *totals;		  /* of each class */
 	const uint64_t *inclusive_totals; /* likewise, where rows have inclusive counts */
 	uint64_t *gone; /* likewise: how much of the running sums is of an earlier profile */

@@ -7,7 +7,7 @@
 
 static const struct op_format formats[] = {
 	{ "text", ".txt", NULL, OP_FORMAT_COMPARES },
-	{ "xml", ".xml", op_write_xml, 0 },
+	{ "xml", NULL, op_write_xml, 0 },
 	{ "folded", ".folded", op_write_folded, OP_FORMAT_ONE_EVENT },
 	{ "pprof", ".pb.gz", op_write_pprof, OP_FORMAT_BINARY | OP_FORMAT_OWN_INLINES },
 	{ "speedscope", ".speedscope.json", op_write_speedscope, 0 },
@@ -38,7 +38,7 @@ static const struct op_format *format_of_file(const char *path)
 	const struct op_format *best = NULL;
 
 	for (const struct op_format *at = formats; at < formats + G_N_ELEMENTS(formats); at++)
-		if (g_str_has_suffix(lower, at->ending) &&
+		if (at->ending && g_str_has_suffix(lower, at->ending) &&
 		    (!best || strlen(at->ending) > strlen(best->ending)))
 			best = at;
 	return best ? best : formats;

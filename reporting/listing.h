@@ -8,7 +8,8 @@
 struct op_listing_options {
 	int no_header, long_filenames, global_percent;
 	int show_address, debug_info, accumulated, details;
-	int call_graph, inclusive, threads;
+	int call_graph, inclusive, threads, spread;
+	bool on_terminal; /* columns fit their names, and have styles */
 	double threshold;
 	struct op_sort_order order;
 	const struct op_comparison *comparison; /* with --diff; the profile is its later side */

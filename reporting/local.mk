@@ -10,6 +10,8 @@ reporting_libreport_a_SOURCES = \
 	reporting/columns.h \
 	reporting/export.c \
 	reporting/export.h \
+	reporting/terminal.c \
+	reporting/terminal.h \
 	reporting/folded.c \
 	reporting/formats.c \
 	reporting/formats.h \
@@ -44,6 +46,8 @@ bin_PROGRAMS += bin/opreport
 bin_opreport_LDADD = reporting/libreport.a $(OP_ARCHIVES)
 bin_opreport_SOURCES = \
 	reporting/opreport.c \
+	reporting/opreport_diff.c \
+	reporting/opreport_diff.h \
 	reporting/opreport_options.c \
 	reporting/opreport_options.h
 

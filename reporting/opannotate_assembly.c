@@ -13,7 +13,7 @@ static void write_information(const opannotate_options *options, op_profile *pro
 			"Passing the following additional arguments to objdump ; \"%s\"",
 			options->objdump.words);
 	op_write_information(
-		stdout, profile, options->argv,
+		options->request.out, profile, options->argv,
 		(const char *[]){ "Output annotated assembly listing with samples", params, NULL });
 }
 
@@ -59,7 +59,7 @@ static bool write_image(const opannotate_options *options, op_profile *profile,
 	if (!code)
 		return false;
 	write_information(options, profile);
-	op_write_assembly(stdout, options, profile, code, rows, count);
+	op_write_assembly(options->request.out, options, profile, code, rows, count);
 	return true;
 }
 

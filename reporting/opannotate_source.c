@@ -67,8 +67,8 @@ static bool write_file(const opannotate_options *options, op_profile *profile,
 	FILE *out;
 
 	if (!options->output_dir) {
-		op_write_file_total(stdout, profile, file, change);
-		op_write_annotated_source(stdout, profile, file, source);
+		op_write_file_total(options->request.out, profile, file, change);
+		op_write_annotated_source(options->request.out, profile, file, source);
 		return true;
 	}
 	out = create_output(options->output_dir, source->location, error);
@@ -94,7 +94,7 @@ bool opannotate_source(const opannotate_options *options, op_profile *profile, G
 				 "binary selected, and --assembly not requested.\n"
 				 "Build with -g and profile again."));
 	if (!options->output_dir)
-		write_information(stdout, options, profile);
+		write_information(options->request.out, options, profile);
 	for (unsigned i = 0; i < files->files->len; i++) {
 		const struct op_source_file *file = files->files->pdata[i];
 

@@ -1,6 +1,7 @@
 #include "libop/profile/difference.h"
 #include "libop/profile/inclusive.h"
 #include "libop/profile/thread_rows.h"
+#include "reporting/opreport_diff.h"
 #include "reporting/opreport_options.h"
 
 static bool write_report(FILE *out, op_profile *profile, const opreport_options *options,
@@ -8,7 +9,9 @@ static bool write_report(FILE *out, op_profile *profile, const opreport_options 
 {
 	if (options->format->write)
 		return options->format->write(out, profile, &options->listing, error);
-	if (options->listing.threads)
+	if (options->listing.comparison)
+		op_write_change_listing(out, &options->listing);
+	else if (options->listing.threads)
 		op_write_thread_listing(out, profile, &options->listing);
 	else if (options->listing.call_graph)
 		op_write_call_graph(out, profile, &options->listing);
@@ -24,6 +27,11 @@ static bool check_profile(const op_profile *profile, const opreport_options *opt
 {
 	const struct op_listing_options *listing = &options->listing;
 
+	if (listing->comparison)
+		return true;
+	if (listing->spread && profile->axes & OP_AXIS_EVENT)
+		return op_fail(error, OP_ERROR_INVALID,
+			       "--spread shows one event; choose it with event:NAME or count:N");
 	if (options->format->write)
 		return op_format_check(options->format, profile, options->output_file, error);
 	return op_profile_check_axes(profile, error) &&
@@ -33,26 +41,18 @@ static bool check_profile(const op_profile *profile, const opreport_options *opt
 	       (!listing->threads || op_profile_check_threads(profile, error));
 }
 
-static bool report(opreport_options *options, GError **error)
+static bool deliver(op_profile *profile, const opreport_options *options, GError **error)
 {
-	/* Programs that read XML take anything on standard error for a failure. */
-	g_autoptr(op_profile) profile =
-		op_request_load(&options->request, options->words,
-				options->xml ? NULL : "samples directory.", error);
-	g_autoptr(op_profile) before = NULL;
 	bool written;
 	FILE *out;
 
-	if (!profile)
-		return false;
-	if (options->before_words) {
-		before = op_request_load(&options->request, options->before_words, NULL, error);
-		if (!before)
-			return false;
-		options->listing.before = before;
-	}
 	if (!check_profile(profile, options, error))
 		return false;
+	if (options->format->write && !options->xml && !options->listing.comparison &&
+	    options->listing.threshold > 0)
+		op_profile_drop_below(profile, options->listing.threshold);
+	if (!options->output_file)
+		return write_report(options->request.out, profile, options, error);
 	out = op_cli_open_output(options->output_file, error);
 	if (!out)
 		return false;
@@ -60,12 +60,50 @@ static bool report(opreport_options *options, GError **error)
 	return op_cli_close_output(out, options->output_file, written ? error : NULL) && written;
 }
 
+static bool compare(op_profile *profile, opreport_options *options, bool *regressed, GError **error)
+{
+	g_autoptr(op_profile) baseline =
+		op_request_load(&options->request, options->baseline_words, NULL, error);
+	g_autoptr(op_comparison) comparison =
+		baseline ? op_comparison_new(baseline, profile, error) : NULL;
+
+	options->listing.comparison = comparison;
+	if (!comparison || !deliver(profile, options, error))
+		return false;
+	*regressed = opreport_has_regressed(comparison, options->fail_above);
+	return true;
+}
+
+static bool report(opreport_options *options, bool *regressed, GError **error)
+{
+	/* Programs that read XML take anything on standard error for a failure. */
+	g_autoptr(op_profile) profile =
+		op_request_load(&options->request, options->words,
+				options->xml ? NULL : "samples directory.", error);
+	g_autoptr(op_profile) before = NULL;
+
+	if (!profile)
+		return false;
+	if (options->baseline_words)
+		return compare(profile, options, regressed, error);
+	if (options->before_words) {
+		before = op_request_load(&options->request, options->before_words, NULL, error);
+		if (!before)
+			return false;
+		options->listing.before = before;
+	}
+	return deliver(profile, options, error);
+}
+
 int main(int argc, const char **argv)
 {
 	g_autoptr(GError) error = NULL;
 	g_auto(opreport_options) options = { 0 };
+	bool regressed = false;
+	int status;
 
 	if (opreport_options_parse(&options, argc, argv, &error))
-		report(&options, &error);
-	return op_request_finish(&options.request, error);
+		report(&options, &regressed, &error);
+	status = op_request_finish(&options.request, error);
+	return !status && regressed ? OPREPORT_STATUS_REGRESSED : status;
 }

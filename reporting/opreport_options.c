@@ -1,5 +1,9 @@
 #include "reporting/opreport_options.h"
 
+#include <math.h>
+
+#include "reporting/opreport_diff.h"
+
 static const struct op_program program = {
 	.name = "opreport",
 	.synopsis = "[ options ] [ profile specification ]",
@@ -14,6 +18,7 @@ static bool check_combination(const opreport_options *options, GError **error)
 	const struct op_listing_options *listing = &options->listing;
 	const struct op_profile_options *profile = &options->request.options;
 	bool differential = options->before_words, exports = options->format->write;
+	bool lists_more = listing->call_graph || listing->details || listing->inclusive;
 	const struct {
 		bool refused;
 		const char *why;
@@ -36,8 +41,7 @@ static bool check_combination(const opreport_options *options, GError **error)
 		  "--callgraph is incompatible with --details" },
 		{ differential && !options->symbols,
 		  "differential profiles are meaningless without --symbols" },
-		{ differential && (listing->call_graph || listing->details || listing->inclusive ||
-				   exports),
+		{ differential && (lists_more || exports),
 		  "differential profiles are incompatible with --callgraph, --details, "
 		  "--inclusive, --xml and --format" },
 		{ options->xml && options->format->write != op_write_xml,
@@ -48,6 +52,16 @@ static bool check_combination(const opreport_options *options, GError **error)
 		  "--global-percent is incompatible with --xml" },
 		{ listing->inclusive && (listing->call_graph || listing->details || exports),
 		  "--inclusive is incompatible with --callgraph, --details, --xml and --format" },
+		{ options->baseline_words && (differential || listing->spread || lists_more),
+		  "--diff is incompatible with { } { }, --spread, --callgraph, --details and "
+		  "--inclusive" },
+		{ options->baseline_words && !(options->format->traits & OP_FORMAT_COMPARES),
+		  "--diff can be shown as text, html, svg or json" },
+		{ !options->baseline_words && isfinite(options->fail_above),
+		  "--fail-above is meaningless without --diff" },
+		{ listing->spread && (differential || lists_more || exports),
+		  "--spread is incompatible with { } { }, --callgraph, --details, --inclusive, "
+		  "--xml and --format" },
 		{ listing->threads && options->symbols,
 		  "--threads lists no functions; for those of one thread, use --symbols tid:N" },
 		{ profile->merge & OP_MERGE_LIB && profile->exclude_dependent,
@@ -60,19 +74,22 @@ static bool check_combination(const opreport_options *options, GError **error)
 	return true;
 }
 
-/* OProfile's listings stay text whatever their file is called. */
 static bool choose_format(opreport_options *options, const char *name, GError **error)
 {
-	const struct op_listing_options *listing = &options->listing;
-	bool is_listing = options->symbols || listing->details || listing->call_graph ||
-			  listing->inclusive || listing->threads;
-
-	options->format = op_format_choose(!name && options->xml ? "xml" : name,
-					   is_listing ? NULL : options->output_file, error);
+	options->format =
+		op_format_choose(!name && options->xml ? "xml" : name, options->output_file, error);
 	if (!options->format)
 		return false;
 	options->xml |= options->format->write == op_write_xml;
 	return true;
+}
+
+static bool parse_limit(const char *text, double *limit, GError **error)
+{
+	*limit = INFINITY;
+	return !text || op_parse_percent(text, G_MAXDOUBLE, limit) ||
+	       op_fail(error, OP_ERROR_INVALID,
+		       "--fail-above takes a percentage such as 5, not \"%s\"", text);
 }
 
 /* Fills in what the options imply. */
@@ -92,7 +109,9 @@ static void complete(opreport_options *options)
 	listing->show_address |= listing->details;
 	profile->with_callers = listing->call_graph || listing->inclusive;
 	options->symbols |= profile->with_inlined || profile->with_callers || listing->details ||
-			    options->format->write;
+			    listing->spread || options->baseline_words || options->format->write;
+	profile->with_inlined &= !(options->format->traits & OP_FORMAT_OWN_INLINES);
+	listing->on_terminal = options->request.terminal && !options->output_file;
 	profile->with_functions = options->symbols;
 	profile->by_task_first = options->xml;
 	if (listing->threads)
@@ -103,6 +122,7 @@ bool opreport_options_parse(opreport_options *options, int argc, const char **ar
 {
 	struct op_listing_options *listing = &options->listing;
 	g_autofree char *sort = NULL, *format = NULL, *formats = op_format_names();
+	g_autofree char *baseline = NULL, *limit = NULL;
 	int inlined = 0, reverse = 0;
 	const struct poptOption table[] = {
 		{ "symbols", 'l', POPT_ARG_NONE, &options->symbols, 0, "a row for each function",
@@ -117,6 +137,12 @@ bool opreport_options_parse(opreport_options *options, int argc, const char **ar
 		  NULL },
 		{ "inline", '\0', POPT_ARG_NONE, &inlined, 0,
 		  "give inlined functions their own rows and frames", NULL },
+		{ "diff", '\0', POPT_ARG_STRING | POPT_ARGFLAG_OPTIONAL, &baseline, 0,
+		  "compare costs with the previous session, or with that in DIR", "DIR" },
+		{ "fail-above", '\0', POPT_ARG_STRING, &limit, 0,
+		  "with --diff, exit with 2 if the total rose by more", "PERCENT" },
+		{ "spread", '\0', POPT_ARG_NONE, &listing->spread, 0,
+		  "each function's least, mean and most over the sessions given", NULL },
 		{ "debug-info", 'g', POPT_ARG_NONE, &listing->debug_info, 0,
 		  "add source file and line", NULL },
 		{ "show-address", 'w', POPT_ARG_NONE, &listing->show_address, 0, "add addresses",
@@ -143,8 +169,11 @@ bool opreport_options_parse(opreport_options *options, int argc, const char **ar
 			      error) ||
 	    !op_sort_order_parse(&listing->order, sort, error) ||
 	    !choose_format(options, format, error) ||
+	    !parse_limit(limit, &options->fail_above, error) ||
 	    !op_spec_split(options->request.words, &options->before_words, &options->words, error))
 		return false;
+	if (baseline)
+		options->baseline_words = opreport_baseline_words(options->words, baseline);
 	listing->order.reverse = reverse;
 	listing->arguments = argv + 1;
 	options->request.options.with_inlined = inlined;
@@ -157,5 +186,6 @@ void opreport_options_clear(opreport_options *options)
 	op_request_clear(&options->request);
 	g_strfreev(options->words);
 	g_strfreev(options->before_words);
+	g_strfreev(options->baseline_words);
 	g_free(options->output_file);
 }

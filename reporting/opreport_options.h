@@ -10,6 +10,8 @@ typedef struct opreport_options {
 	int symbols, xml;
 	GStrv words, before_words; /* of the specification; the second only if it is differential */
 	char *output_file;
+	GStrv baseline_words; /* with --diff */
+	double fail_above;    /* infinite unless it is given */
 } opreport_options;
 
 /* False if there is nothing more to do; then @error is set unless help was printed. */

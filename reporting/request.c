@@ -24,14 +24,17 @@ static bool parse_merge(const char *list, unsigned *merge, GError **error)
 	return true;
 }
 
-static bool parse_threshold(const char *text, double *threshold, GError **error)
+bool op_parse_percent(const char *text, double most, double *percent)
 {
 	char *end;
 
-	if (!text)
-		return true;
-	*threshold = g_ascii_strtod(text, &end);
-	if (end != text && (!*end || !strcmp(end, "%")) && *threshold >= 0 && *threshold <= 100)
+	*percent = g_ascii_strtod(text, &end);
+	return end != text && (!*end || !strcmp(end, "%")) && *percent >= 0 && *percent <= most;
+}
+
+static bool parse_threshold(const char *text, double *threshold, GError **error)
+{
+	if (!text || op_parse_percent(text, 100, threshold))
 		return true;
 	return op_fail(error, OP_ERROR_INVALID,
 		       "illegal threshold value: %s allowed range: [0-100]", text);
@@ -117,6 +120,8 @@ bool op_request_parse(op_request *request, const struct op_program *program, int
 	};
 
 	request->program = program;
+	request->terminal = op_terminal_open();
+	request->out = request->terminal ? op_terminal_stream(request->terminal) : stdout;
 	request->specs = g_ptr_array_new_with_free_func((GDestroyNotify)op_spec_free);
 	request->warnings = g_ptr_array_new_with_free_func(g_free);
 	request->words = op_cli_parse(program, argc, argv, table, error);
@@ -159,7 +164,8 @@ op_profile *op_request_load(op_request *request, char *const *words, const char 
 	if (!spec)
 		return NULL;
 	g_ptr_array_add(request->specs, spec);
-	if (purpose && !request->session_dir && !op_spec_archive(spec)) {
+	if (purpose && !request->session_dir && !op_spec_archive(spec) &&
+	    !spec->items[OP_SPEC_DIRECTORY]) {
 		g_autofree char *dir = op_find_session_dir(spec, NULL);
 
 		fprintf(stderr, "Using %s/samples/ for %s\n", dir, purpose);
@@ -175,6 +181,7 @@ op_profile *op_request_load(op_request *request, char *const *words, const char 
 
 int op_request_finish(op_request *request, const GError *error)
 {
+	g_clear_pointer(&request->terminal, op_terminal_close);
 	fflush(stdout);
 	op_cli_print_notes(request->warnings);
 	return op_cli_finish(request->program, error);

@@ -3,6 +3,7 @@
 
 #include "libop/profile/profile.h"
 #include "libutil/cli.h"
+#include "reporting/terminal.h"
 
 /* The groups of shared options that only some tools take. */
 enum op_request_options {
@@ -19,6 +20,8 @@ typedef struct op_request {
 	double threshold;
 	bool verbose;
 	GPtrArray *specs, *warnings;
+	op_terminal *terminal; /* if standard output is one */
+	FILE *out;	       /* what stands for standard output */
 	char *session_dir, *root, *merge;
 } op_request;
 
@@ -35,7 +38,11 @@ bool op_request_parse(op_request *request, const struct op_program *program, int
 op_profile *op_request_load(op_request *request, char *const *words, const char *purpose,
 			    GError **error);
 
-/* Prints the warnings that have come up and then @error, and returns the exit status. */
+/* Parses a percentage from 0 to @most, with or without its sign. */
+bool op_parse_percent(const char *text, double most, double *percent);
+
+/* Shows the output, then the warnings that have come up and then @error, and returns the exit
+ * status. */
 int op_request_finish(op_request *request, const GError *error);
 
 void op_request_clear(op_request *request);

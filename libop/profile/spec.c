@@ -62,7 +62,7 @@ static bool add_item(op_spec *spec, enum op_spec_tag tag, const char *text, GErr
 	return true;
 }
 
-static bool holds_sessions(const char *word)
+bool op_is_session_directory(const char *word)
 {
 	g_autofree char *samples = g_build_filename(word, "samples", NULL);
 
@@ -77,8 +77,9 @@ static bool add_word(op_spec *spec, const char *word, GError **error)
 	g_auto(GStrv) values = NULL;
 
 	if (tag < 0)
-		return add_item(spec, holds_sessions(word) ? OP_SPEC_DIRECTORY : OP_SPEC_NAME, word,
-				error);
+		return add_item(spec,
+				op_is_session_directory(word) ? OP_SPEC_DIRECTORY : OP_SPEC_NAME,
+				word, error);
 	g_clear_pointer(&spec->items[tag], g_array_unref);
 	values = op_split_list(colon + 1);
 	if (!*values)

@@ -53,6 +53,9 @@ static inline struct op_spec_item *op_spec_item(const op_spec *spec, enum op_spe
 	return &g_array_index(spec->items[tag], struct op_spec_item, index);
 }
 
+/* Whether @word is the path of a directory that holds samples/. */
+bool op_is_session_directory(const char *word);
+
 /* The directory of `archive:`, or NULL. */
 const char *op_spec_archive(const op_spec *spec);
 

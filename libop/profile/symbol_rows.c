@@ -132,3 +132,27 @@ void op_symbol_rows_free(op_symbol_rows *rows)
 	op_tally_clear(&rows->detail_counts);
 	g_free(rows);
 }
+
+void op_profile_drop_below(op_profile *profile, double threshold)
+{
+	g_autoptr(op_symbol_rows) rows = op_symbol_rows_start(profile, 0);
+	g_autofree bool *stays = g_new(bool, rows->rows->len);
+	unsigned kept = 0;
+
+	for (unsigned i = 0; i < rows->rows->len; i++)
+		stays[i] = op_profile_reaches(profile, op_tally_counts(&rows->row_counts, i),
+					      threshold);
+	for (unsigned i = 0; i < profile->selected->len; i++) {
+		const struct op_selected *selected = op_profile_selected(profile, i);
+		struct op_class *class = op_profile_class(profile, selected->class);
+
+		if (stays[op_symbol_rows_add(rows, selected->app,
+					     profile->function_of[selected->site])]) {
+			*op_profile_selected(profile, kept++) = *selected;
+		} else {
+			class->samples -= selected->samples;
+			class->period -= selected->period;
+		}
+	}
+	g_array_set_size(profile->selected, kept);
+}

@@ -59,6 +59,9 @@ bool op_share_reaches(uint64_t part, uint64_t whole, double threshold);
 /* Whether @counts, one for each class, reach @threshold percent in any. */
 bool op_profile_reaches(const op_profile *profile, const uint64_t *counts, double threshold);
 
+/* Takes out of @profile, and its totals, the samples of the rows that do not reach @threshold. */
+void op_profile_drop_below(op_profile *profile, double threshold);
+
 enum op_sort_key {
 	OP_SORT_SAMPLE,
 	OP_SORT_IMAGE,
