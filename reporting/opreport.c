@@ -76,10 +76,8 @@ static bool compare(op_profile *profile, opreport_options *options, bool *regres
 
 static bool report(opreport_options *options, bool *regressed, GError **error)
 {
-	/* Programs that read XML take anything on standard error for a failure. */
 	g_autoptr(op_profile) profile =
-		op_request_load(&options->request, options->words,
-				options->xml ? NULL : "samples directory.", error);
+		op_request_load(&options->request, options->words, "samples directory.", error);
 	g_autoptr(op_profile) before = NULL;
 
 	if (!profile)

@@ -114,6 +114,8 @@ static void complete(opreport_options *options)
 	listing->on_terminal = options->request.terminal && !options->output_file;
 	profile->with_functions = options->symbols;
 	profile->by_task_first = options->xml;
+	/* Programs that read XML take anything on standard error for a failure. */
+	options->request.only_faults = options->xml;
 	if (listing->threads)
 		profile->merge |= OP_MERGE_TGID | OP_MERGE_TID;
 }

@@ -155,6 +155,14 @@ static void say_contents(const op_profile *profile)
 	}
 }
 
+static void print_warnings(op_request *request)
+{
+	for (unsigned i = request->warnings->len; request->only_faults && i-- > 0;)
+		if (g_str_has_prefix(request->warnings->pdata[i], "note: "))
+			g_ptr_array_remove_index(request->warnings, i);
+	op_cli_print_notes(request->warnings);
+}
+
 op_profile *op_request_load(op_request *request, char *const *words, const char *purpose,
 			    GError **error)
 {
@@ -164,7 +172,7 @@ op_profile *op_request_load(op_request *request, char *const *words, const char 
 	if (!spec)
 		return NULL;
 	g_ptr_array_add(request->specs, spec);
-	if (purpose && !request->session_dir && !op_spec_archive(spec) &&
+	if (purpose && !request->only_faults && !request->session_dir && !op_spec_archive(spec) &&
 	    !spec->items[OP_SPEC_DIRECTORY]) {
 		g_autofree char *dir = op_find_session_dir(spec, NULL);
 
@@ -175,7 +183,7 @@ op_profile *op_request_load(op_request *request, char *const *words, const char 
 		g_prefix_error(error, "%s ", request->program->name);
 	if (profile && request->verbose)
 		say_contents(profile);
-	op_cli_print_notes(request->warnings);
+	print_warnings(request);
 	return profile;
 }
 
@@ -183,7 +191,7 @@ int op_request_finish(op_request *request, const GError *error)
 {
 	g_clear_pointer(&request->terminal, op_terminal_close);
 	fflush(stdout);
-	op_cli_print_notes(request->warnings);
+	print_warnings(request);
 	return op_cli_finish(request->program, error);
 }
 

@@ -19,6 +19,7 @@ typedef struct op_request {
 	struct op_profile_options options;
 	double threshold;
 	bool verbose;
+	bool only_faults; /* standard error is for what is wrong: no notes, no "Using DIR" */
 	GPtrArray *specs, *warnings;
 	op_terminal *terminal; /* if standard output is one */
 	FILE *out;	       /* what stands for standard output */

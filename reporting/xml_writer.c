@@ -13,15 +13,17 @@
 #define LIBXML "libxml2.so.2"
 #endif
 
-#define LIBXML_FUNCTIONS(X)                                                   \
-	X(xmlOutputBufferCreateIO)                                            \
-	X(xmlNewTextWriter) X(xmlFreeTextWriter) X(xmlTextWriterStartElement) \
-		X(xmlTextWriterEndElement) X(xmlTextWriterWriteAttribute) X(xmlTextWriterWriteRaw)
-#define DECLARE(name) typeof(name) *(name);
-#define LOAD(name) loaded = loaded && (xml->name = dlsym(library, #name));
+#define FUNCTION(name) typeof(name) *(name)
+#define LOAD(name) (xml->name = dlsym(library, #name))
 
 struct op_xml {
-	LIBXML_FUNCTIONS(DECLARE)
+	FUNCTION(xmlOutputBufferCreateIO);
+	FUNCTION(xmlNewTextWriter);
+	FUNCTION(xmlFreeTextWriter);
+	FUNCTION(xmlTextWriterStartElement);
+	FUNCTION(xmlTextWriterEndElement);
+	FUNCTION(xmlTextWriterWriteAttribute);
+	FUNCTION(xmlTextWriterWriteRaw);
 	xmlTextWriterPtr writer;
 	GString *scratch;
 	bool in_start_tag, has_attributes;
@@ -33,14 +35,21 @@ static int write_out(void *out, const char *bytes, int size)
 	return size;
 }
 
+static bool load_library(op_xml *xml)
+{
+	void *library = dlopen(LIBXML, RTLD_LAZY);
+
+	return library && LOAD(xmlOutputBufferCreateIO) && LOAD(xmlNewTextWriter) &&
+	       LOAD(xmlFreeTextWriter) && LOAD(xmlTextWriterStartElement) &&
+	       LOAD(xmlTextWriterEndElement) && LOAD(xmlTextWriterWriteAttribute) &&
+	       LOAD(xmlTextWriterWriteRaw);
+}
+
 op_xml *op_xml_new(FILE *out, GError **error)
 {
 	g_autofree op_xml *xml = g_new0(op_xml, 1);
-	void *library = dlopen(LIBXML, RTLD_LAZY);
-	bool loaded = library;
 
-	LIBXML_FUNCTIONS(LOAD)
-	if (!loaded) {
+	if (!load_library(xml)) {
 		op_set_error(error, OP_ERROR_UNSUPPORTED, "XML output needs libxml2: %s",
 			     dlerror());
 		return NULL;

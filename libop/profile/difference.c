@@ -33,7 +33,7 @@ static int compare_names(const struct op_symbol_row *a, const struct op_symbol_r
 {
 	int result = strcmp(a->name, b->name);
 
-	result = result ? result : strcmp(a->image, b->image);
+	result = result ? result : strcmp(a->image_path, b->image_path);
 	return result ? result : strcmp(a->app, b->app);
 }
 

@@ -1,5 +1,6 @@
 #include "libop/profile/sessions.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 
@@ -95,11 +96,44 @@ static void warn_of_gaps(const op_session *session, const char *path, GPtrArray 
 	}
 }
 
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* A line on the sessions beside the missing one at @path, or "". */
+static char *list_neighbours(const char *path)
+{
+	g_autofree char *samples = g_path_get_dirname(path), *list = NULL;
+	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GDir) dir =
+		g_str_has_suffix(samples, "/samples") ? g_dir_open(samples, 0, NULL) : NULL;
+
+	for (const char *name; dir && (name = g_dir_read_name(dir));) {
+		g_autofree char *other = g_build_filename(samples, name, NULL);
+
+		if (*name != '.' && g_file_test(other, G_FILE_TEST_IS_DIR))
+			g_ptr_array_add(names, g_strdup(name));
+	}
+	if (!names->len)
+		return g_strdup("");
+	g_ptr_array_sort(names, compare_names);
+	g_ptr_array_add(names, NULL);
+	list = g_strjoinv(", ", (char **)names->pdata);
+	return g_strconcat("\nThere are: ", list, NULL);
+}
+
 static op_session *load_one(const char *path, GPtrArray *warnings, GError **error)
 {
 	op_autofd dir = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	op_session *session;
 
+	if (dir < 0 && errno == ENOENT) {
+		g_autofree char *others = list_neighbours(path);
+
+		op_set_error(error, OP_ERROR_NOT_FOUND, "There is no session %s.%s", path, others);
+		return NULL;
+	}
 	if (dir < 0) {
 		op_set_errno_error(error, "cannot open %s", path);
 		return NULL;

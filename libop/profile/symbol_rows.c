@@ -69,6 +69,7 @@ static void complete_row(op_symbol_rows *rows, op_profile *profile, struct op_sy
 	const struct op_function *function = op_profile_function(profile, row->function);
 
 	row->image = op_profile_image(profile, function->image)->name;
+	row->image_path = op_profile_image(profile, function->image)->path;
 	row->address = function->address;
 	row->name = op_function_name(profile, row->function);
 	if (parts & OP_ROWS_LINES)

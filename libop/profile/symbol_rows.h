@@ -13,7 +13,8 @@ struct op_detail {
 
 struct op_symbol_row {
 	const char *app, *image;
-	const char *name; /* demangled */
+	const char *image_path; /* the same in every run: an anonymous image has only its label */
+	const char *name;	/* demangled */
 	uint64_t address;
 	uint32_t function;
 	const uint64_t *counts;	   /* one for each class */
