@@ -28,6 +28,7 @@ OP_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
 OP_REQUIRE([ZSTD], [libzstd], [libzstd-dev])
 OP_OPTIONAL([TRACEEVENT], [libtraceevent], [libtraceevent])
 OP_OPTIONAL_LIB([IPT], [ipt], [pt_insn_next], [intel-pt.h], [libipt])
+OP_OPTIONAL_LIB([PFM], [pfm], [pfm_get_os_event_encoding], [perfmon/pfmlib.h], [libpfm4])
 OP_BINUTILS
 OP_REPORT_MISSING
 OP_JDK

@@ -1,19 +1,21 @@
-/* Architectures without event tables: they have the kernel's generic events. */
+/* Arm's id is the MIDR register and POWER's the PVR; the kernel shows both. */
 #include "libop/event/arch.h"
 
 #include <glib.h>
 
-const struct op_cpu_type *op_arch_host_type(void)
+char *op_arch_cpuid(void)
 {
-	return op_cpu_type_by_number(OP_CPU_TIMER);
-}
+	g_autoptr(GRegex) revision = NULL;
+	g_autoptr(GMatchInfo) match = NULL;
+	g_autofree char *cpuinfo = NULL;
+	char *midr;
 
-const struct op_cpu_type *op_arch_common_type(void)
-{
-	return NULL;
-}
-
-uint64_t op_arch_raw_config(uint32_t code, uint32_t unit_mask G_GNUC_UNUSED)
-{
-	return code;
+	if (g_file_get_contents("/sys/devices/system/cpu/cpu0/regs/identification/midr_el1", &midr,
+				NULL, NULL))
+		return g_strstrip(midr);
+	revision = g_regex_new("\\(pvr (\\w{4}) (\\w{4})\\)", 0, 0, NULL);
+	if (g_file_get_contents("/proc/cpuinfo", &cpuinfo, NULL, NULL) &&
+	    g_regex_match(revision, cpuinfo, 0, &match))
+		return g_match_info_expand_references(match, "\\1\\2", NULL);
+	return g_strdup("");
 }

@@ -5,10 +5,19 @@
 #include "libop/event/event_spec.h"
 #include "libop/event/pmu.h"
 
+/* Sampling with stacks multiplies minimum counts by this. */
+#define OP_STACKS_FACTOR 15
+
 struct op_resolver {
 	op_catalog *catalog;
 	GPtrArray *pmus; /* NULL until op_resolver_pmus() */
 };
+
+/* It takes over @catalog. */
+op_resolver *op_resolver_new_for(op_catalog *catalog);
+
+/* Adds the names nearest to @name to the message of @error. */
+void op_resolver_suggest_events(op_resolver *resolver, const char *name, GError **error);
 
 const GPtrArray *op_resolver_pmus(op_resolver *resolver);
 

@@ -8,15 +8,19 @@
 #include "libutil/text.h"
 
 #define DEFAULT_COUNT 100000
-#define STACKS_FACTOR 15
 #define ASSUMED_MHZ 2000
 
-op_resolver *op_resolver_new(const char *cpuid)
+op_resolver *op_resolver_new_for(op_catalog *catalog)
 {
 	op_resolver *resolver = g_new0(op_resolver, 1);
 
-	resolver->catalog = op_catalog_new(cpuid);
+	resolver->catalog = catalog;
 	return resolver;
+}
+
+op_resolver *op_resolver_new(const char *cpuid)
+{
+	return op_resolver_new_for(op_catalog_new(cpuid));
 }
 
 void op_resolver_free(op_resolver *resolver)
@@ -50,11 +54,11 @@ static void collect_name(const char *name, const char *alias, const char *descri
 		g_ptr_array_add(names, g_strdup(alias));
 }
 
-static void suggest_events(op_resolver *resolver, const op_event_spec *spec, GError **error)
+void op_resolver_suggest_events(op_resolver *resolver, const char *name, GError **error)
 {
 	g_autoptr(GPtrArray) listed = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
-	g_autofree char *word = g_strndup(spec->name, strcspn(spec->name, "."));
+	g_autofree char *word = g_strndup(name, strcspn(name, "."));
 
 	for (int family = 0; family < OP_EVENTS_TRACEPOINT; family++)
 		op_list_events(resolver, family, collect_name, listed, NULL);
@@ -93,7 +97,7 @@ static bool refuse_name(op_resolver *resolver, const op_event_spec *spec, const 
 	}
 	op_set_error(error, OP_ERROR_INVALID, "Cannot find event %s%s%s", spec->name,
 		     trouble ? "\n" : "", trouble ? trouble->message : "");
-	suggest_events(resolver, spec, error);
+	op_resolver_suggest_events(resolver, spec->name, error);
 	return false;
 }
 
@@ -145,7 +149,7 @@ static uint64_t default_count(const struct op_event *event)
 
 static bool set_period(struct op_event *event, uint64_t count, bool with_stacks, GError **error)
 {
-	uint64_t minimum = event->minimum * (with_stacks ? STACKS_FACTOR : 1);
+	uint64_t minimum = event->minimum * (with_stacks ? OP_STACKS_FACTOR : 1);
 
 	if (count)
 		event->period = count;
