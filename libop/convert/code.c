@@ -1,6 +1,7 @@
 #include "libop/convert/code.h"
 
 #include "libop/convert/mapped_file.h"
+#include "libop/image/kernel.h"
 
 #define DELETED " (deleted)"
 /* Files are opened when they are mapped, before they can vanish; beyond this, when they are hit. */
@@ -23,6 +24,7 @@ struct op_codes {
 	op_session *session;
 	struct op_code_sources sources;
 	GPtrArray *all;
+	op_image *compat_vdso; /* one of the sources, but ours */
 	OP_TABLE(struct known_file) files;
 };
 
@@ -49,6 +51,7 @@ op_codes *op_codes_new(op_session *session, const struct op_code_sources *source
 void op_codes_free(op_codes *codes)
 {
 	g_ptr_array_unref(codes->all);
+	g_clear_pointer(&codes->compat_vdso, op_image_free);
 	op_table_clear(&codes->files.base);
 	g_free(codes);
 }
@@ -131,6 +134,19 @@ op_code *op_codes_kernel(op_codes *codes, const char *path)
 	code = add_code(codes, OP_IMAGE_KERNEL_FILE, path);
 	code->image = codes->sources.kernel;
 	return code;
+}
+
+void op_codes_notice_vdso(op_codes *codes, const struct op_record *mmap)
+{
+	const struct op_mmap *map = &mmap->mmap;
+	op_image **vdsos = codes->sources.vdsos;
+
+	if (!codes->sources.local || map->start > UINT32_MAX || vdsos[OP_ABI_32] ||
+	    codes->compat_vdso || strcmp(map->path, "[vdso]") != 0)
+		return;
+	codes->compat_vdso = op_process_vdso_image(mmap->pid, map->start, map->length);
+	if (codes->compat_vdso)
+		vdsos[op_elf_abi(op_image_file(codes->compat_vdso))] = codes->compat_vdso;
 }
 
 static op_image *find_vdso(op_codes *codes, uint64_t start, op_code *program)

@@ -30,6 +30,9 @@ void op_codes_free(op_codes *codes);
 /* The label of an anonymous mapping, which lives as long as the session; NULL if it is a file's. */
 const char *op_codes_label(op_codes *codes, const char *path);
 
+/* Show it each anonymous mapping.  A 32-bit vdso can be had only from a process that has it. */
+void op_codes_notice_vdso(op_codes *codes, const struct op_record *mmap);
+
 op_code *op_codes_file(op_codes *codes, const struct op_record *mmap);
 op_code *op_codes_kernel(op_codes *codes, const char *path);
 /* @program is that of the process, or NULL. */

@@ -214,7 +214,9 @@ static void follow_mmap(op_tracker *tracker, const struct op_record *record)
 	thread = op_tracker_thread(tracker, record->pid, record->tid);
 	process = thread->process;
 	mapping.label = op_codes_label(tracker->codes, map->path);
-	if (!mapping.label) {
+	if (mapping.label) {
+		op_codes_notice_vdso(tracker->codes, record);
+	} else {
 		mapping.code = op_codes_file(tracker->codes, record);
 		mapping.offset = map->offset;
 		if (is_program(thread, op_code_path(mapping.code))) {
