@@ -144,6 +144,15 @@ static void show(const struct op_program *program, poptContext context, int what
 	}
 }
 
+/* @letter, unless the program has its own use for it. */
+static char spare_letter(const struct poptOption *table, char letter)
+{
+	for (; !is_last(table); table++)
+		if (table->shortName == letter)
+			return '\0';
+	return letter;
+}
+
 GStrv op_cli_parse(const struct op_program *program, int argc, const char **argv,
 		   const struct poptOption *options, GError **error)
 {
@@ -152,8 +161,8 @@ GStrv op_cli_parse(const struct op_program *program, int argc, const char **argv
 					     SHOW_HELP, "show this help", NULL },
 					   { "usage", command ? 'u' : '\0', POPT_ARG_NONE, NULL,
 					     SHOW_USAGE, "list the options briefly", NULL },
-					   { "version", 'v', POPT_ARG_NONE, NULL, SHOW_VERSION,
-					     "show the version", NULL },
+					   { "version", spare_letter(options, 'v'), POPT_ARG_NONE,
+					     NULL, SHOW_VERSION, "show the version", NULL },
 					   POPT_TABLEEND };
 	const struct poptOption table[] = {
 		{ NULL, '\0', POPT_ARG_INCLUDE_TABLE, (void *)options, 0, NULL, NULL },

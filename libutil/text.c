@@ -98,6 +98,27 @@ GArray *op_parse_ranges(const char *text, int limit)
 	return g_steal_pointer(&numbers);
 }
 
+bool op_has_number(const GArray *numbers, int number)
+{
+	for (unsigned i = 0; i < numbers->len; i++)
+		if (g_array_index(numbers, int, i) == number)
+			return true;
+	return false;
+}
+
+static int by_value(const void *a, const void *b)
+{
+	return (*(const int *)a > *(const int *)b) - (*(const int *)a < *(const int *)b);
+}
+
+void op_sort_numbers(GArray *numbers)
+{
+	g_array_sort(numbers, by_value);
+	for (unsigned i = numbers->len; i-- > 1;)
+		if (g_array_index(numbers, int, i) == g_array_index(numbers, int, i - 1))
+			g_array_remove_index(numbers, i);
+}
+
 const char *op_base_name(const char *path)
 {
 	const char *slash = strrchr(path, '/');

@@ -20,5 +20,9 @@ int op_choose(const char *word, const char *const *choices, const char *what, GE
 /* The numbers in a list such as "0,2-5", as a GArray of int; NULL if it is not such a list. */
 GArray *op_parse_ranges(const char *text, int limit);
 
+/* For such arrays.  Sorting also drops repeats. */
+bool op_has_number(const GArray *numbers, int number);
+void op_sort_numbers(GArray *numbers);
+
 /* What follows the last slash of @path. */
 const char *op_base_name(const char *path);

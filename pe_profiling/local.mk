@@ -36,6 +36,23 @@ bin_operf_SOURCES = \
 	pe_profiling/operf_output.h \
 	pe_profiling/operf_stack_messages.c
 
+bin_PROGRAMS += bin/ocount
+bin_ocount_LDADD = pe_profiling/libperf.a $(OP_ARCHIVES)
+bin_ocount_SOURCES = \
+	pe_profiling/counters.c \
+	pe_profiling/counters.h \
+	pe_profiling/ocount.c \
+	pe_profiling/ocount_events.c \
+	pe_profiling/ocount_events.h \
+	pe_profiling/ocount_options.c \
+	pe_profiling/ocount_options.h \
+	pe_profiling/ocount_output.c \
+	pe_profiling/ocount_output.h
+
+bin_PROGRAMS += bin/op-check-perfevents
+bin_op_check_perfevents_LDADD = pe_profiling/libperf.a $(OP_ARCHIVES)
+bin_op_check_perfevents_SOURCES = pe_profiling/op_check_perfevents.c
+
 # What the programs that read recordings share.
 noinst_LIBRARIES += pe_profiling/libintake.a
 pe_profiling_libintake_a_SOURCES = \

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 #include "libutil/error.h"
-#include "libutil/file.h"
 #include "pe_profiling/perf_event.h"
 
 /* The kernel would raise a shorter one silently, and every total in time would be wrong. */
@@ -35,18 +34,15 @@ static int probe(const struct op_event *event, const struct op_encoding *encodin
 	struct perf_event_attr attr = op_event_attr(event, encoding);
 	bool on_cpu = whole_cpus || encoding->kind == OP_PMU_SHARED;
 	int cpu = on_cpu || encoding->cpus ? first_cpu(encoding) : -1;
-	op_autofd fd = -1;
+	int failure;
 
 	/* Closing a tracepoint takes tens of milliseconds; a dummy asks for the same rights. */
 	if (attr.type == PERF_TYPE_TRACEPOINT) {
 		attr = op_perf_dummy(attr);
 		attr.exclude_kernel = !event->kernel;
 	}
-	attr.disabled = 1;
-	fd = op_perf_open(&attr, encoding, on_cpu && cpu >= 0 ? -1 : 0, cpu);
-	if (encoding->cpus && cpu < 0)
-		return ENODEV;
-	return fd < 0 ? errno : 0;
+	failure = op_perf_try(attr, encoding, on_cpu && cpu >= 0 ? -1 : 0, cpu);
+	return encoding->cpus && cpu < 0 ? ENODEV : failure;
 }
 
 bool op_is_absence(int number)
@@ -217,9 +213,10 @@ static bool tell_twins_apart(GPtrArray *events, GError **error)
 			g_ptr_array_add(twins, events->pdata[i]);
 	for (unsigned i = 0; i < twins->len; i++) {
 		struct op_event *twin = twins->pdata[i];
-		g_autofree char *name = twin->name;
+		char *label = op_event_label(twin);
 
-		twin->name = op_event_label(twin);
+		g_free(twin->name);
+		twin->name = label;
 	}
 	for (unsigned i = 0; i < twins->len; i++)
 		if (g_ptr_array_find_with_equal_func(events, twins->pdata[i], are_twins, NULL))

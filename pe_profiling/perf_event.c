@@ -45,7 +45,8 @@ static struct perf_event_attr without(struct perf_event_attr attr, unsigned extr
 	return attr;
 }
 
-static int open_exactly(const struct perf_event_attr *attr, uint64_t config3, int pid, int cpu)
+static int open_exactly(const struct perf_event_attr *attr, uint64_t config3, int pid, int cpu,
+			int leader)
 {
 	union {
 		struct perf_event_attr attr;
@@ -56,11 +57,12 @@ static int open_exactly(const struct perf_event_attr *attr, uint64_t config3, in
 		request.words[CONFIG3_WORD] = config3;
 		request.attr.size = sizeof(request);
 	}
-	return (int)syscall(SYS_perf_event_open, &request, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+	return (int)syscall(SYS_perf_event_open, &request, pid, cpu, leader, PERF_FLAG_FD_CLOEXEC);
 }
 
 /* Counting up through the sets of extras tries each before any that holds it. */
-int op_perf_open(struct perf_event_attr *attr, const struct op_encoding *encoding, int pid, int cpu)
+int op_perf_open_in_group(struct perf_event_attr *attr, const struct op_encoding *encoding, int pid,
+			  int cpu, int leader)
 {
 	unsigned extras = extras_of(attr, cpu);
 
@@ -70,7 +72,7 @@ int op_perf_open(struct perf_event_attr *attr, const struct op_encoding *encodin
 
 		if (dropped & ~extras)
 			continue;
-		fd = open_exactly(&tried, encoding ? encoding->config[3] : 0, pid, cpu);
+		fd = open_exactly(&tried, encoding ? encoding->config[3] : 0, pid, cpu, leader);
 		if (fd >= 0) {
 			*attr = tried;
 			return fd;
@@ -80,6 +82,27 @@ int op_perf_open(struct perf_event_attr *attr, const struct op_encoding *encodin
 			break;
 	}
 	return -1;
+}
+
+int op_perf_open(struct perf_event_attr *attr, const struct op_encoding *encoding, int pid, int cpu)
+{
+	return op_perf_open_in_group(attr, encoding, pid, cpu, -1);
+}
+
+int op_perf_try(struct perf_event_attr attr, const struct op_encoding *encoding, int pid, int cpu)
+{
+	struct perf_event_attr leading;
+	op_autofd leader = -1;
+	op_autofd fd = -1;
+
+	attr.disabled = 1;
+	if (encoding && encoding->leader) {
+		leading = attr;
+		leading.config = encoding->leader;
+		leader = op_perf_open(&leading, NULL, pid, cpu);
+	}
+	fd = op_perf_open_in_group(&attr, encoding, pid, cpu, leader);
+	return fd < 0 ? errno : 0;
 }
 
 struct perf_event_attr op_perf_dummy(struct perf_event_attr like)
@@ -100,10 +123,10 @@ int op_perf_paranoia(void)
 
 bool op_perf_check_system_wide(GError **error)
 {
-	struct perf_event_attr attr = op_perf_dummy((struct perf_event_attr){ 0 });
-	op_autofd fd = op_perf_open(&attr, NULL, -1, MAX(sched_getcpu(), 0));
+	int failure = op_perf_try(op_perf_dummy((struct perf_event_attr){ 0 }), NULL, -1,
+				  MAX(sched_getcpu(), 0));
 
-	return fd >= 0 || (errno != EACCES && errno != EPERM) ||
+	return (failure != EACCES && failure != EPERM) ||
 	       op_fail(error, OP_ERROR_DENIED,
 		       "To do system-wide profiling, either you must be root or\n"
 		       "kernel.perf_event_paranoid must be 0 or less; it is %d.",
@@ -126,13 +149,6 @@ static char *explain_refusal(const struct op_event *event)
 			"perf_event_open. A container needs --cap-add PERFMON.");
 }
 
-static bool opens(struct perf_event_attr attr, const struct op_encoding *encoding, int pid, int cpu)
-{
-	op_autofd fd = op_perf_open(&attr, encoding, pid, cpu);
-
-	return fd >= 0;
-}
-
 static char *explain_absence(const struct op_event *event)
 {
 	const struct op_encoding *first = op_event_encoding(event, 0);
@@ -143,7 +159,7 @@ static char *explain_absence(const struct op_event *event)
 				       event->name, first->pmu);
 	if (first->type == PERF_TYPE_SOFTWARE || first->type == PERF_TYPE_TRACEPOINT)
 		return g_strdup_printf("This kernel does not have %s.", event->name);
-	if (first->kind != OP_PMU_TASK || opens(cycles, NULL, 0, -1))
+	if (first->kind != OP_PMU_TASK || !op_perf_try(cycles, NULL, 0, -1))
 		return g_strdup_printf(
 			"This host's PMU %s does not have %s. ophelp lists the events.", first->pmu,
 			event->name);
@@ -161,18 +177,17 @@ static char *explain_rejection(const struct op_event *event)
 	int pid = first->kind == OP_PMU_SHARED ? -1 : 0;
 	bool as_asked;
 
-	attr.disabled = 1;
-	as_asked = opens(attr, first, pid, cpu);
-	if (!as_asked && opens(attr, first, -1, cpu < 0 ? MAX(sched_getcpu(), 0) : cpu))
+	as_asked = !op_perf_try(attr, first, pid, cpu);
+	if (!as_asked && !op_perf_try(attr, first, -1, cpu < 0 ? MAX(sched_getcpu(), 0) : cpu))
 		return g_strdup_printf("%s cannot follow a task. Use --system-wide.", event->name);
 	attr.exclude_kernel = attr.exclude_user = attr.exclude_hv = 0;
-	if (!as_asked && opens(attr, first, pid, cpu))
+	if (!as_asked && !op_perf_try(attr, first, pid, cpu))
 		return g_strdup_printf(
 			"%s cannot tell the kernel from user space. Leave out the modes.",
 			event->name);
 	attr = op_event_attr(event, first);
 	attr.sample_period = attr.precise_ip = 0;
-	if (!as_asked && opens(attr, first, pid, cpu))
+	if (!as_asked && !op_perf_try(attr, first, pid, cpu))
 		return g_strdup_printf("%s can be counted with ocount, but not sampled.",
 				       event->name);
 	return g_strdup_printf("PMU %s does not accept %s with these settings.", first->pmu,

@@ -11,6 +11,13 @@
 int op_perf_open(struct perf_event_attr *attr, const struct op_encoding *encoding, int pid,
 		 int cpu);
 
+/* The same, under the open event @leader. */
+int op_perf_open_in_group(struct perf_event_attr *attr, const struct op_encoding *encoding, int pid,
+			  int cpu, int leader);
+
+/* Opens and closes it, with the leader that it may need.  Returns 0 or the errno. */
+int op_perf_try(struct perf_event_attr attr, const struct op_encoding *encoding, int pid, int cpu);
+
 /* @like, but of an event that anyone may open and that never happens. */
 struct perf_event_attr op_perf_dummy(struct perf_event_attr like);
 

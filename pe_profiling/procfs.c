@@ -36,6 +36,42 @@ int op_process_of(int tid)
 	return line ? (int)g_ascii_strtoull(line + strlen(label), NULL, 10) : 0;
 }
 
+static bool thread_is_running(int tid)
+{
+	g_autoptr(GString) stat = read_proc(tid, "stat");
+	const char *end_of_name = stat ? strrchr(stat->str, ')') : NULL;
+
+	return end_of_name && end_of_name[1] && !strchr("ZX", end_of_name[2]);
+}
+
+bool op_is_running(int tid, bool with_siblings)
+{
+	g_autoptr(GArray) siblings = NULL;
+
+	if (thread_is_running(tid))
+		return true;
+	siblings = with_siblings ? op_list_threads(tid) : NULL;
+	return siblings && siblings->len > 1; /* a first thread that has ended stays listed */
+}
+
+void op_list_descendants(int pid, GArray *pids)
+{
+	g_autoptr(GArray) threads = op_list_threads(pid);
+
+	for (unsigned i = 0; i < threads->len; i++) {
+		g_autofree char *name =
+			g_strdup_printf("task/%d/children", g_array_index(threads, int, i));
+		g_autoptr(GString) children = read_proc(pid, name);
+		int child;
+
+		for (char *at = children ? children->str : "";
+		     (child = (int)g_ascii_strtoull(at, &at, 10));) {
+			g_array_append_val(pids, child);
+			op_list_descendants(child, pids);
+		}
+	}
+}
+
 /* Reads a number, and steps over the character that ends it. */
 static uint64_t take_number(char **text, unsigned base)
 {

@@ -12,6 +12,7 @@
 #include "libutil/clock.h"
 #include "libutil/error.h"
 #include "libutil/file.h"
+#include "pe_profiling/procfs.h"
 
 #define PATIENCE_BEFORE_TERM (3 * OP_SECOND)
 #define PATIENCE_BEFORE_KILL (7 * OP_SECOND)
@@ -226,6 +227,19 @@ void op_target_outlast(op_target *target)
 
 	while (target->command_line && target->channel < 0 && !op_target_is_over(target))
 		poll(&signals, 1, (int)(OP_SECOND / OP_MILLISECOND));
+}
+
+void op_target_stop(op_target *target)
+{
+	g_autoptr(GArray) family = g_array_new(false, false, sizeof(int));
+
+	if (!target->command_line || target->reaped)
+		return;
+	op_list_descendants(target->pid, family);
+	ask_to_stop(target, &(struct signalfd_siginfo){ .ssi_signo = SIGTERM });
+	for (unsigned i = 0; i < family->len; i++)
+		kill(g_array_index(family, int, i), SIGTERM);
+	op_target_outlast(target);
 }
 
 int op_target_wait_status(const op_target *target)

@@ -41,6 +41,9 @@ bool op_target_is_over(op_target *target);
 /* Waits until a command that has started is over. */
 void op_target_outlast(op_target *target);
 
+/* Ends a command and all that it started, as if we had been sent SIGTERM, and waits for it. */
+void op_target_stop(op_target *target);
+
 /* How a command ended, as from wait(); otherwise 0. */
 int op_target_wait_status(const op_target *target);
 

@@ -4,6 +4,7 @@
 
 #include "libop/event/cpu_type.h"
 #include "libutil/file.h"
+#include "libutil/text.h"
 
 static void free_encoding(void *data)
 {
@@ -59,10 +60,7 @@ struct op_encoding *op_event_add_encoding(struct op_event *event, const char *pm
 
 bool op_encoding_is_on_cpu(const struct op_encoding *encoding, int cpu)
 {
-	for (unsigned i = 0; encoding->cpus && i < encoding->cpus->len; i++)
-		if (g_array_index(encoding->cpus, int, i) == cpu)
-			return true;
-	return !encoding->cpus;
+	return !encoding->cpus || op_has_number(encoding->cpus, cpu);
 }
 
 static bool same_encoding(const struct op_encoding *a, const struct op_encoding *b)

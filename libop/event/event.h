@@ -27,6 +27,7 @@ struct op_encoding {
 	enum op_pmu_kind kind;
 	uint32_t type;
 	uint64_t config[OP_CONFIG_WORDS]; /* config, config1, config2 and config3 */
+	uint64_t leader; /* the config of an event that it must be grouped under, or 0 */
 	unsigned precise;
 	GArray *cpus; /* of int: where it is opened.  NULL for anywhere; empty if not on this host
 		       */

@@ -30,7 +30,7 @@ libop_libop_a_SOURCES += \
 	libop/event/mapfile.h \
 	libop/event/pmu.c \
 	libop/event/pmu.h \
-	libop/event/pmu_intel_pt.c \
+	libop/event/pmu_intel.c \
 	libop/event/pmu_terms.c \
 	libop/event/pmu_terms.h \
 	libop/event/resolver.c \

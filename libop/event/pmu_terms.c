@@ -213,5 +213,6 @@ bool op_apply_terms(struct op_pmu *pmu, char *const *terms, struct op_event *eve
 	for (char *const *term = terms; *term; term++)
 		if (!alias_in(pmu, *term) && !apply_term(&subject, *term, error))
 			return false;
+	encoding->leader = pmu ? op_needed_leader(pmu, encoding->config[0]) : 0;
 	return true;
 }

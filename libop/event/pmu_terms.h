@@ -18,3 +18,6 @@ bool op_apply_terms(struct op_pmu *pmu, char *const *terms, struct op_event *eve
 
 /* The terms that @pmu starts from, with commas between them.  The caller frees them. */
 char *op_default_terms(struct op_pmu *pmu);
+
+/* The config of the event that must lead a group with @config in it, or 0. */
+uint64_t op_needed_leader(struct op_pmu *pmu, uint64_t config);
