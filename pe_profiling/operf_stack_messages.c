@@ -49,7 +49,7 @@ void operf_say_if_idle(const operf_options *options, const struct op_run *run)
 	running = seconds(command.ru_utime) + seconds(command.ru_stime);
 	if (running < elapsed / 2)
 		fprintf(stderr,
-			"The command was mostly not running: it used %.2f s of CPU time. "
-			"operf --off-cpu shows where it waits.\n",
+			"The command was mostly not running: it used %.2f s of CPU time.\n"
+			"Unless the CPUs were busy, it was blocked; operf --off-cpu shows where.\n",
 			running);
 }

@@ -51,6 +51,16 @@ static bool is_entry_code(op_image *image, uint64_t entry, uint64_t address)
 	       (!op_image_find_symbol(image, address, &symbol) || strstr(symbol.name, "start"));
 }
 
+/* A signal handler returns to the first byte of a function, whose CFI may start only there. */
+static struct op_frame_rule *find_trampoline_rule(op_image *image, uint64_t address)
+{
+	struct op_frame_rule *rule = op_cfi_rule(op_image_cfi(image), address);
+
+	if (rule && !rule->is_signal)
+		g_clear_pointer(&rule, op_frame_rule_free);
+	return rule;
+}
+
 struct op_frame_rule *op_unwinder_find_rule(const op_unwinder *unwinder, op_image *image,
 					    uint64_t key)
 {
@@ -63,9 +73,11 @@ struct op_frame_rule *op_unwinder_find_rule(const op_unwinder *unwinder, op_imag
 		uint64_t address = op_image_address(image, key - code.is_return);
 		struct op_frame_rule *rule = op_cfi_rule(op_image_cfi(image), address);
 
+		if (!rule && code.is_return)
+			rule = find_trampoline_rule(image, address + 1);
 		if (rule)
 			return rule;
-		if (is_entry_code(image, header.e_entry, address))
+		if (file->fd >= 0 && is_entry_code(image, header.e_entry, address))
 			return op_frame_rule_new(&(struct op_frame_rule){ .is_outermost = true },
 						 NULL);
 		read_bare_code(file, address + code.is_return, &code);

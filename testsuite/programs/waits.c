@@ -33,12 +33,13 @@ static KEPT long long polls(void)
 	return microseconds() - start;
 }
 
+static int dozer;
+
 static KEPT void *dozes(void *total)
 {
-	long long start;
+	long long start = microseconds();
 
-	pthread_setname_np(pthread_self(), "dozer");
-	start = microseconds();
+	dozer = gettid();
 	usleep(150000);
 	*(long long *)total = microseconds() - start;
 	return NULL;
@@ -59,6 +60,6 @@ int main(int argc, char **argv __attribute__((unused)))
 		SPIN(3000);
 	}
 	pthread_join(thread, NULL);
-	printf("naps %lld polls %lld dozes %lld\n", napped, polled, dozed);
+	printf("naps %lld polls %lld dozes %lld dozer %d\n", napped, polled, dozed, dozer);
 	return 0;
 }
