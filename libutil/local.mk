@@ -24,4 +24,6 @@ libutil_libutil_a_SOURCES = \
 	libutil/table.c \
 	libutil/table.h \
 	libutil/text.c \
-	libutil/text.h
+	libutil/text.h \
+	libutil/xml_writer.c \
+	libutil/xml_writer.h

@@ -38,9 +38,7 @@ reporting_libreport_a_SOURCES = \
 	reporting/xml_head.c \
 	reporting/xml_report.c \
 	reporting/xml_report.h \
-	reporting/xml_tables.c \
-	reporting/xml_writer.c \
-	reporting/xml_writer.h
+	reporting/xml_tables.c
 
 bin_PROGRAMS += bin/opreport
 bin_opreport_LDADD = reporting/libreport.a $(OP_ARCHIVES)

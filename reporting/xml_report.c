@@ -283,6 +283,7 @@ bool op_write_xml(FILE *out, op_profile *profile, const struct op_listing_option
 
 	if (!xml)
 		return false;
+	fputs("<?xml version=\"1.0\" ?>\n", out);
 	if (options->call_graph) {
 		g_autoptr(op_call_graph) graph =
 			op_call_graph_new(profile, parts, options->threshold, &options->order);

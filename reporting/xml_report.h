@@ -1,8 +1,8 @@
 /* What the parts of opreport's XML share.  doc/opreport.xsd describes the document. */
 #pragma once
 
+#include "libutil/xml_writer.h"
 #include "reporting/listing.h"
-#include "reporting/xml_writer.h"
 
 /* Classes that are next to each other: all of them, or those of a process or thread. */
 struct op_class_range {

@@ -11,7 +11,7 @@
 
 typedef struct op_xml op_xml;
 
-/* Begins a document.  NULL if libxml2 cannot be loaded. */
+/* The declaration is left to the caller.  NULL if libxml2 cannot be loaded. */
 op_xml *op_xml_new(FILE *out, GError **error);
 void op_xml_free(op_xml *xml);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_xml, op_xml_free)

@@ -1,4 +1,4 @@
-#include "reporting/xml_writer.h"
+#include "libutil/xml_writer.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
@@ -54,7 +54,6 @@ op_xml *op_xml_new(FILE *out, GError **error)
 			     dlerror());
 		return NULL;
 	}
-	fputs("<?xml version=\"1.0\" ?>\n", out);
 	xml->writer =
 		xml->xmlNewTextWriter(xml->xmlOutputBufferCreateIO(write_out, NULL, out, NULL));
 	xml->scratch = g_string_new(NULL);
