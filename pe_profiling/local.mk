@@ -69,3 +69,13 @@ bin_opimport_SOURCES = \
 	pe_profiling/opimport.c \
 	pe_profiling/opimport_abi.c \
 	pe_profiling/opimport_abi.h
+
+bin_PROGRAMS += bin/ophelp
+bin_ophelp_LDADD = $(OP_ARCHIVES)
+bin_ophelp_SOURCES = \
+	pe_profiling/ophelp.c \
+	pe_profiling/ophelp_listing.c \
+	pe_profiling/ophelp_listing.h \
+	pe_profiling/ophelp_print.c \
+	pe_profiling/ophelp_query.c \
+	pe_profiling/ophelp_query.h
