@@ -5,6 +5,8 @@
 
 #include "libop/profile/extract.h"
 #include "libop/profile/sessions.h"
+#include "libop/record/record.h"
+#include "libop/session/jit_code.h"
 #include "libop/session/journal.h"
 #include "libop/session/sample_path.h"
 #include "libop/session/sample_tree.h"
@@ -18,27 +20,28 @@ struct copier {
 	op_archive *archive;
 	const op_profile *profile;
 	const char *path;
-	bool sample_files; /* are to be copied, as they are not written afresh */
 };
 
-static const char *name_of(op_session *session, struct op_session_image image)
+/* Reports do not call anonymous code by its label. */
+static const char *name_of(const op_session *session, const struct op_session_image *image)
 {
-	return session->images.rows[op_session_add_image(session, image)].name;
+	uint32_t id = op_table_find(&session->images, image);
+
+	return id == OP_NONE ? image->path : session->images.rows[id].name;
 }
 
 static bool selects_sample_file(const op_profile *profile, const char *text)
 {
-	g_autoptr(op_session) names = op_session_new();
 	const op_spec *spec = profile->spec;
 	struct op_sample_path path;
 
-	if (!op_sample_path_parse(text, names, &path))
+	if (!op_sample_path_parse(text, profile->session, &path))
 		return false;
 	if (profile->options.exclude_dependent &&
 	    (path.image.path != path.app.path ||
 	     (path.callee.path && path.callee.path != path.app.path)))
 		return false;
-	return op_spec_allows_images(spec, path.app.path, name_of(names, path.image)) &&
+	return op_spec_allows_images(spec, path.app.path, name_of(profile->session, &path.image)) &&
 	       op_spec_allows_word(spec, OP_SPEC_EVENT, path.event) &&
 	       op_spec_allows_number(spec, OP_SPEC_COUNT, path.count) &&
 	       op_spec_allows_number(spec, OP_SPEC_UNIT_MASK, path.unit_mask) &&
@@ -78,9 +81,9 @@ static bool copy_if_selected(const char *path, int dir, const char *name, void *
 			     GError **error)
 {
 	const struct copier *copier = data;
-	bool selected = g_str_has_suffix(name, ".jo") ?
+	bool selected = g_str_has_suffix(name, OP_JIT_OBJECT_SUFFIX) ?
 				selects_object(copier->profile, name) :
-				copier->sample_files && selects_sample_file(copier->profile, path);
+				selects_sample_file(copier->profile, path);
 
 	return !selected || copy(path, dir, name, data, error);
 }
@@ -111,23 +114,32 @@ static int make_room(const op_archive *archive, const char *path, GError **error
 	return -1;
 }
 
+/* Only a journal can hold the kernel's names. */
+static bool needs_journal(const op_profile *profile, int session_dir)
+{
+	for (uint32_t id = 0; id < profile->session->images.len; id++)
+		if (!strcmp(op_profile_image(profile, id)->path, OP_KALLSYMS_PATH) &&
+		    op_profile_image(profile, id)->naming != OP_NAMED_NOT_YET)
+			return true;
+	return !faccessat(session_dir, OP_JOURNAL_PATH, F_OK, 0);
+}
+
 bool op_archive_session(op_archive *archive, const op_profile *profile, const char *path,
 			GError **error)
 {
-	struct copier copier = { archive, profile, path, true };
+	struct copier copier = { archive, profile, path };
 	op_autofd from = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	op_autofd to = -1;
 
 	if (from < 0)
 		return op_fail_errno(error, "cannot open %s", path);
 	if (archive->dir >= 0) {
-		to = make_room(archive, path, error);
-		copier.sample_files = faccessat(from, OP_JOURNAL_PATH, F_OK, 0);
-		if (to < 0 || (!copier.sample_files && !write_afresh(to, profile, path, error)))
-			return false;
+		op_autofd to = make_room(archive, path, error);
+
+		if (to < 0 || needs_journal(profile, from))
+			return to >= 0 && write_afresh(to, profile, path, error);
 	}
-	return (!copier.sample_files || (op_walk_files(from, "stats", copy, &copier, error) &&
-					 copy(OP_JOURNAL_PATH, from, NULL, &copier, error))) &&
+	return op_walk_files(from, "stats", copy, &copier, error) &&
+	       copy(OP_JOURNAL_PATH, from, NULL, &copier, error) &&
 	       op_walk_files(from, "{kern}", copy_if_selected, &copier, error) &&
 	       op_walk_files(from, "{root}", copy_if_selected, &copier, error);
 }

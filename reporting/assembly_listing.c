@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "libop/session/jit_code.h"
 #include "libutil/sort.h"
 #include "reporting/annotation.h"
 #include "reporting/assembly_source.h"
@@ -19,6 +20,7 @@ struct listing {
 	FILE *out;
 	const opannotate_options *options;
 	op_profile *profile;
+	uint32_t image_id;
 	op_image *image;
 	op_disassembler *code;
 	op_interleaver *interleaver;
@@ -127,12 +129,14 @@ static uint64_t padded_end(const struct listing *listing, uint64_t end)
 static void write_stretches(struct listing *listing)
 {
 	while (listing->next <= listing->last) {
+		const op_session *session = listing->profile->session;
+		uint32_t image = op_site_code(session, &session->sites.rows[listing->next->site]);
 		uint64_t address = listing->next->address;
 
-		if (!enter_section(listing, address)) {
+		/* Two builds of one path share the row of what has no symbol. */
+		if (image != listing->image_id || !enter_section(listing, address)) {
 			op_write_margin(listing->out, listing->profile, listing->next++->counts);
-			fprintf(listing->out, "%8" PRIx64 ":\t(the file has no code here)\n",
-				address);
+			fprintf(listing->out, "%8" PRIx64 ":\t(not code of this file)\n", address);
 			continue;
 		}
 		do
@@ -182,6 +186,7 @@ void op_write_assembly(FILE *out, const opannotate_options *options, op_profile 
 		.out = out,
 		.options = options,
 		.profile = profile,
+		.image_id = image,
 		.image = op_binaries_open(profile->binaries, image),
 		.code = code,
 		.interleaver = interleaver,

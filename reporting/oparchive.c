@@ -38,6 +38,15 @@ static bool add_debug_files(op_archive *archive, op_image *image, const char *pl
 	return !shared || add_by_build_id(archive, shared, error);
 }
 
+/* OProfile keeps no names of kernel code, and the running kernel cannot be copied. */
+static void keep_names(op_session *session, uint32_t id, op_image *code)
+{
+	for (uint32_t site = 0; site < session->sites.len; site++)
+		if (session->sites.rows[site].image == id)
+			op_session_name_site(session, site, code);
+	session->images.rows[id].naming = OP_NAMED_FULLY;
+}
+
 static bool add_binary(op_archive *archive, op_profile *profile, uint32_t id, GError **error)
 {
 	const struct op_session_image *sampled = op_profile_image(profile, id);
@@ -49,6 +58,8 @@ static bool add_binary(op_archive *archive, op_profile *profile, uint32_t id, GE
 	if (sampled->kind != OP_IMAGE_ANONYMOUS)
 		image = op_binaries_open(profile->binaries, id);
 	file = image ? op_image_file(image) : NULL;
+	if (image && !file && sampled->naming == OP_NAMED_NOT_YET)
+		keep_names(profile->session, id, image);
 	if (!file)
 		return true;
 	/* A module is sampled by its name alone. */

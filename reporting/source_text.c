@@ -122,7 +122,8 @@ char *op_source_text_change(const op_source_text *source, op_profile *profile, u
 	op_image *code = op_binaries_open(profile->binaries, image);
 	const op_elf_file *binary = code ? op_image_file(code) : NULL;
 
-	if (!source->bytes || !binary ||
+	/* Generated code has no file, and so no time. */
+	if (!source->bytes || !binary || binary->memory ||
 	    (sum ? has_sum(source->bytes, sum) :
 		   !changed_after(source, latest_innocent_time(profile, image, binary))))
 		return NULL;

@@ -7,10 +7,20 @@ static void *open_stream(bfd *object G_GNUC_UNUSED, void *file)
 	return file;
 }
 
-static file_ptr read_stream(bfd *object G_GNUC_UNUSED, void *file, void *buffer, file_ptr size,
+static file_ptr read_stream(bfd *object G_GNUC_UNUSED, void *stream, void *buffer, file_ptr size,
 			    file_ptr offset)
 {
-	return pread(((op_elf_file *)file)->fd, buffer, size, offset);
+	const op_elf_file *file = stream;
+	size_t length;
+
+	if (!file->memory)
+		return pread(file->fd, buffer, size, offset);
+	elf_rawfile(file->elf, &length);
+	if ((uint64_t)offset >= length)
+		return 0;
+	length = MIN(length - offset, (uint64_t)size);
+	memcpy(buffer, (char *)file->memory + offset, length);
+	return (file_ptr)length;
 }
 
 static int stat_stream(bfd *object G_GNUC_UNUSED, void *file, struct stat *status)

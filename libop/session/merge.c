@@ -24,7 +24,9 @@ static void merge_code(op_session *session, const op_session *other, const struc
 	for (uint32_t i = 0; i < other->bodies.len; i++) {
 		struct op_session_body body = other->bodies.rows[i];
 
-		op_session_add_body(session, ids->symbols[body.symbol], body.bytes, body.size);
+		if (ids->symbols[body.symbol] != OP_NONE)
+			op_session_add_body(session, ids->symbols[body.symbol], body.bytes,
+					    body.size);
 	}
 	for (uint32_t i = 0; i < other->sites.len; i++) {
 		struct op_site site = other->sites.rows[i], *ours;
@@ -98,7 +100,8 @@ static void keep_site(const op_session *other, const struct id_maps *ids, uint32
 
 	ids->sites[id] = ids->images[site->image] = 0;
 	if (site->symbol != OP_NONE)
-		ids->symbols[site->symbol] = 0;
+		ids->symbols[site->symbol] = ids->images[other->symbols.rows[site->symbol].image] =
+			0;
 }
 
 static void keep_part(const op_session *other, const struct id_maps *ids,
