@@ -37,8 +37,9 @@ static void read_bare_code(const op_elf_file *file, uint64_t address, struct op_
 	GElf_Shdr header;
 	const char *section = op_elf_code_section(file, address, &header);
 
-	if (section && pread(file->fd, code->bytes, sizeof(code->bytes),
-			     (off_t)(address - header.sh_addr + header.sh_offset)) > 0)
+	if (section && pread(file->fd, &code->bytes, sizeof(code->bytes),
+			     (off_t)(address - header.sh_addr + header.sh_offset -
+				     sizeof(code->bytes.before))) > 0)
 		code->section = section;
 }
 

@@ -5,9 +5,11 @@
 
 /* Code that has no CFI, as far as it is known. */
 struct op_bare_code {
-	const char *section;	/* "" if unknown */
-	unsigned char bytes[8]; /* from the next instruction on; zeros if unknown */
-	bool is_return;		/* it is in the middle of a call */
+	const char *section; /* "" if unknown */
+	struct {
+		char before[4], next[8];
+	} bytes;	/* around the next instruction; zeros if unknown */
+	bool is_return; /* it is in the middle of a call */
 };
 
 struct op_unwind_arch {

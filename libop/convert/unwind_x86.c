@@ -15,10 +15,12 @@ struct clue {
 };
 
 static const struct clue clues[] = {
-	{ "", "\xf3\x0f\x1e", 0 }, /* endbr */
-	{ "", "\x55", 0 },	   /* push %bp */
-	{ "", "\x89\xe5", 1 },	   /* mov %sp,%bp */
-	{ "", "\xc3", 0 },	   /* ret */
+	{ "", "\xf3\x0f\x1e", 0 },     /* endbr */
+	{ "", "\x55", 0 },	       /* push %bp */
+	{ "", "\x89\xe5", 1 },	       /* mov %sp,%bp */
+	{ "", "\xc3", 0 },	       /* ret */
+	{ "", "\x8b\x1c\x24\xc3", 0 }, /* the start files' __x86.get_pc_thunk.bx */
+	{ "", "\x8b\x14\x24\xc3", 0 }, /* and .dx */
 	/* lld, and any linker in a static program, writes no CFI for these. */
 	{ ".plt", "\xe9", 1 },	   /* the jump to the resolver, after the push of a number */
 	{ ".plt", "\xff\x35", 1 }, /* the push that follows it */
@@ -30,11 +32,14 @@ static const struct clue clues[] = {
 static int words_pushed(const struct op_unwind_arch *arch, const struct op_bare_code *code)
 {
 	bool is_64 = arch->machine == EM_X86_64;
-	const char *next = (const char *)code->bytes + (is_64 && *code->bytes == REX_W);
+	const char *next = code->bytes.next + (is_64 && *code->bytes.next == REX_W);
 
 	/* These are pieced together from start files, and only align the stack. */
 	if (is_64 && (!strcmp(code->section, ".init") || !strcmp(code->section, ".fini")))
 		return !strchr("\xf3\xc3", *next) && strncmp(next, "\x83\xec", 2) != 0;
+	/* The C library ends the CFI of clone() before its `syscall; test %rax,%rax`. */
+	if (is_64 && !memcmp(code->bytes.before + 2, "\x0f\x05", 2) && !memcmp(next, "\x85\xc0", 2))
+		return 0;
 	for (size_t i = 0; !code->is_return && i < G_N_ELEMENTS(clues); i++)
 		if (g_str_has_prefix(code->section, clues[i].section) &&
 		    !memcmp(next, clues[i].bytes, strlen(clues[i].bytes)))
