@@ -97,6 +97,7 @@ static bool add_imported(op_catalog *catalog, GError **error)
 		struct op_imported_table *row = &g_array_index(index, struct op_imported_table, i);
 
 		if (op_cpuid_matches(row->pattern, catalog->cpuid) &&
+		    op_event_table_exists(base, row->directory) &&
 		    g_hash_table_add(served, row->pmu) &&
 		    !add_source(catalog, base, row->directory, row->pmu, error))
 			return false;

@@ -95,9 +95,8 @@ static bool try_namesake(struct search *search, const char *pmu, const struct op
 		return false;
 	if (old->entry->name)
 		return try_sources(search, pmu, old->entry->name, choice);
-	return old->line->mask->type == OP_MASK_MANDATORY &&
-	       try_sources(search, pmu, NULL, choice) &&
-	       choice->line->mask->type == OP_MASK_MANDATORY && !choice->entry->name;
+	return op_unit_mask_is_fixed(old->line->mask) && try_sources(search, pmu, NULL, choice) &&
+	       op_unit_mask_is_fixed(choice->line->mask);
 }
 
 /* Only here does a sample file's header get a real type and code: the bits are OProfile's. */

@@ -63,6 +63,11 @@ static void merge_entries(GPtrArray *masks, const struct op_unit_mask *better)
 {
 	struct op_unit_mask *first = masks->pdata[0];
 
+	if (op_unit_mask_is_fixed(first) && op_unit_mask_is_fixed(better)) {
+		*op_mask_entry(first, 0) = *op_mask_entry(better, 0);
+		first->default_value = better->default_value;
+		first->name = better->name;
+	}
 	for (unsigned i = 0; i < better->entries->len; i++) {
 		const struct op_mask_entry *entry = op_mask_entry(better, i);
 		struct op_mask_entry *place = entry->name ? find_place(masks, entry) : NULL;

@@ -72,6 +72,12 @@ static inline bool op_unit_mask_is_listed(const struct op_unit_mask *mask)
 	return strcmp(mask->name, OP_NO_MASK_NAME) != 0;
 }
 
+/* Whether it has one entry, without a name. */
+static inline bool op_unit_mask_is_fixed(const struct op_unit_mask *mask)
+{
+	return mask->type == OP_MASK_MANDATORY && !op_mask_entry(mask, 0)->name;
+}
+
 op_event_table *op_event_table_new(void);
 void op_event_table_free(op_event_table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_event_table, op_event_table_free)
@@ -80,6 +86,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_event_table, op_event_table_free)
 const char *op_event_table_keep(op_event_table *table, const char *text);
 /* An empty mask that @table owns. */
 struct op_unit_mask *op_event_table_add_mask(op_event_table *table, const char *name);
+
+/* Puts the place of a fault in a file before the cause that @error gives. */
+void op_blame_line(GError **error, const char *path, unsigned line);
 
 /* $OPROFILE_EVENTS_DIR, or NULL. */
 const char *op_events_base_override(void);

@@ -1,5 +1,6 @@
 #include "libop/event/imported.h"
 
+#include "libop/event/event_table.h"
 #include "libutil/error.h"
 #include "libutil/text.h"
 
@@ -52,11 +53,12 @@ bool op_imported_read(GArray *index, GError **error)
 
 		if (!*fields || **fields == '#')
 			continue;
-		if (g_strv_length(fields) != 3)
-			return op_fail(error, OP_ERROR_CORRUPT,
-				       "oprofile: parse error in %s, line %u\n"
-				       "expected a CPU pattern, a PMU and a directory",
-				       path, i + 1);
+		if (g_strv_length(fields) != 3) {
+			op_set_error(error, OP_ERROR_CORRUPT,
+				     "expected a CPU pattern, a PMU and a directory");
+			op_blame_line(error, path, i + 1);
+			return false;
+		}
 		op_imported_add(index, fields[0], fields[1], fields[2]);
 	}
 	return lines;

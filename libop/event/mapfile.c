@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "libop/event/cpu_model.h"
+#include "libop/event/event_table.h"
 #include "libutil/error.h"
 #include "libutil/text.h"
 
@@ -90,19 +91,13 @@ static void clear_row(void *data)
 	g_free(row->top);
 }
 
-/* NULL if the row is not for a core that we can name. */
-static const char *pmu_of(char **field)
+static const char *hybrid_pmu(char **field, GError **error)
 {
 	static const char *const roles[] = { "Core", "Atom", "LowPower_Atom", NULL };
 	static const char *const pmus[] = { "cpu_core", "cpu_atom", "cpu_lowpower" };
-	int role;
+	int role = op_choose(g_strv_length(field) > CORE_ROLE ? field[CORE_ROLE] : "", roles,
+			     "Core Role Name", error);
 
-	if (!g_ascii_strcasecmp(field[EVENT_TYPE], "core"))
-		return "cpu";
-	if (g_ascii_strcasecmp(field[EVENT_TYPE], "hybridcore") != 0 ||
-	    g_strv_length(field) <= CORE_ROLE)
-		return NULL;
-	role = op_choose(field[CORE_ROLE], roles, "role", NULL);
 	return role < 0 ? NULL : pmus[role];
 }
 
@@ -113,19 +108,34 @@ static bool is_within(const char *path, const char *directory)
 	return g_str_has_prefix(path, directory) && (!path[length] || path[length] == '/');
 }
 
-static void add_row(char **field, const char *top, const char *wanted, GArray *rows)
+static bool is_pattern(const char *text)
+{
+	return g_regex_match_simple("^([-\\w.|:^$*+?()[\\]\\\\]|\\{\\d\\d?\\}){1,200}$", text,
+				    G_REGEX_RAW, 0);
+}
+
+static bool add_row(char **field, const char *top, const char *wanted, GArray *rows, GError **error)
 {
 	g_autofree char *joined = g_build_filename(top, field[FILE_NAME], NULL);
 	g_autofree char *path = g_canonicalize_filename(joined, NULL);
 	g_autofree char *midr = g_str_has_prefix(field[CPUS], "0x") ? op_cpuid(field[CPUS]) : NULL;
-	struct op_map_row row = { .pmu = pmu_of(field) };
+	bool hybrid = !g_ascii_strcasecmp(field[EVENT_TYPE], "hybridcore");
+	struct op_map_row row = { 0 };
 
-	if (!row.pmu || !is_within(path, wanted) || !g_file_test(path, G_FILE_TEST_EXISTS))
-		return;
+	if ((!hybrid && g_ascii_strcasecmp(field[EVENT_TYPE], "core") != 0) ||
+	    !is_within(path, wanted) || !g_file_test(path, G_FILE_TEST_EXISTS))
+		return true;
+	if (!is_pattern(field[CPUS]))
+		return op_fail(error, OP_ERROR_CORRUPT, "\"%s\" is not a pattern of CPU ids",
+			       field[CPUS]);
+	row.pmu = hybrid ? hybrid_pmu(field, error) : "cpu";
+	if (!row.pmu)
+		return false;
 	row.pattern = op_glob_from_regex(midr ? midr : field[CPUS]);
 	row.path = g_steal_pointer(&path);
 	row.top = g_strdup(top);
 	g_array_append_val(rows, row);
+	return true;
 }
 
 static bool read_mapfile(const char *path, const char *wanted, GArray *rows, GError **error)
@@ -134,21 +144,19 @@ static bool read_mapfile(const char *path, const char *wanted, GArray *rows, GEr
 	g_autofree char *top = g_path_get_dirname(path);
 
 	for (unsigned i = 0; lines && lines[i]; i++) {
-		g_auto(GStrv) fields = g_strsplit(lines[i], ",", -1);
+		g_auto(GStrv) fields = g_strsplit_set(g_strstrip(lines[i]), ",;\t", -1);
 
 		for (char **field = fields; *field; field++)
 			g_strstrip(g_strdelimit(*field, "\"", ' '));
-		if (!*fields || !**fields || **fields == '#')
+		if (!lines[i][strspn(lines[i], ",")] || *lines[i] == '#')
 			continue;
-		if (g_strv_length(fields) <= EVENT_TYPE ||
-		    !g_regex_match_simple("^[^{]{1,200}(\\{\\d\\d?\\}[^{]{0,50})?$", fields[CPUS],
-					  0, 0))
-			return op_fail(
-				error, OP_ERROR_CORRUPT,
-				"oprofile: parse error in %s, line %u\nexpected a CPU pattern, "
-				"a version, a file and a type, with commas between",
-				path, i + 1);
-		add_row(fields, top, wanted, rows);
+		if (g_strv_length(fields) <= EVENT_TYPE)
+			op_set_error(error, OP_ERROR_CORRUPT,
+				     "expected a CPU pattern, a version, a file and a type");
+		else if (add_row(fields, top, wanted, rows, error))
+			continue;
+		op_blame_line(error, path, i + 1);
+		return false;
 	}
 	return lines;
 }

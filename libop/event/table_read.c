@@ -298,6 +298,11 @@ static bool parse_file(struct parser *parser, const char *directory, GError **er
 	return true;
 }
 
+void op_blame_line(GError **error, const char *path, unsigned line)
+{
+	g_prefix_error(error, "oprofile: parse error in %s, line %u\n", path, line);
+}
+
 const char *op_events_base_override(void)
 {
 	const char *chosen = g_getenv("OPROFILE_EVENTS_DIR");
@@ -338,7 +343,6 @@ op_event_table *op_event_table_read(const char *base, const char *directory, GEr
 			return g_steal_pointer(&table);
 	}
 	if (parser.at.path)
-		g_prefix_error(error, "oprofile: parse error in %s, line %u\n", parser.at.path,
-			       parser.at.line);
+		op_blame_line(error, parser.at.path, parser.at.line);
 	return NULL;
 }

@@ -205,7 +205,7 @@ static void blame(GError **error, const char *path, const char *text, size_t off
 
 	for (size_t i = 0; i < offset && text[i]; i++)
 		line += text[i] == '\n';
-	g_prefix_error(error, "oprofile: parse error in %s, line %u\n", path, line);
+	op_blame_line(error, path, line);
 }
 
 /* json-c keeps no positions, so this finds where element @index of the list of events starts. */
