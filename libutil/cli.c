@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "libutil/chosen_path.h"
+
 enum {
 	SHOW_HELP = 1,
 	SHOW_USAGE,
@@ -198,11 +200,12 @@ GStrv op_cli_parse(const struct op_program *program, int argc, const char **argv
 
 FILE *op_cli_open_output(const char *path, GError **error)
 {
-	FILE *out = path ? fopen(path, "we") : stdout;
+	int fd;
 
-	if (!out)
-		op_set_errno_error(error, "cannot write %s", path);
-	return out;
+	if (!path)
+		return stdout;
+	fd = op_open_chosen_file(path, error);
+	return fd < 0 ? NULL : fdopen(fd, "w");
 }
 
 bool op_cli_close_output(FILE *out, const char *path, GError **error)

@@ -1,4 +1,6 @@
 libutil_libutil_a_SOURCES = \
+	libutil/chosen_path.c \
+	libutil/chosen_path.h \
 	libutil/cli.c \
 	libutil/cli.h \
 	libutil/clock.h \

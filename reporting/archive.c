@@ -5,6 +5,7 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
+#include "libutil/chosen_path.h"
 #include "libutil/error.h"
 #include "libutil/file.h"
 #include "libutil/text.h"
@@ -15,10 +16,9 @@ bool op_archive_open(op_archive *archive, const char *path, GError **error)
 	archive->dir = -1;
 	if (!path)
 		return true;
-	if (!g_mkdir_with_parents(path, 0777))
-		archive->dir = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	archive->dir = op_open_chosen_directory(path, 0777, error);
 	if (archive->dir < 0)
-		return op_fail_errno(error, "cannot make the directory %s", path);
+		return false;
 	return !op_is_same_file(archive->dir, ".", "/") ||
 	       op_fail(error, OP_ERROR_INVALID,
 		       "Invalid --output-directory: / would overwrite the files themselves.");

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "libutil/chosen_path.h"
 #include "libutil/file.h"
 #include "libutil/text.h"
 #include "reporting/annotation.h"
@@ -26,15 +27,12 @@ static FILE *create_output(const char *top, const char *location, GError **error
 {
 	g_autofree char *path = g_canonicalize_filename(location, NULL);
 	g_autofree char *directory = g_strconcat(".", path, NULL);
-	op_autofd top_fd =
-		g_mkdir_with_parents(top, 0777) ? -1 : open(top, O_DIRECTORY | O_CLOEXEC);
+	op_autofd top_fd = op_open_chosen_directory(top, 0777, error);
 	op_autofd dir = -1;
 	int fd = -1;
 
 	*strrchr(directory, '/') = '\0';
-	if (top_fd < 0)
-		op_set_errno_error(error, "cannot make the directory %s", top);
-	else
+	if (top_fd >= 0)
 		dir = op_make_directory(top_fd, directory, 0777, error);
 	if (dir >= 0 && op_is_same_file(dir, op_base_name(path), location))
 		op_set_error(error, OP_ERROR_INVALID,

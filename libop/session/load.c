@@ -71,18 +71,27 @@ static op_session *load_sample_files(int dir, const char *dir_name, GPtrArray *w
 	return g_steal_pointer(&session);
 }
 
-/* Takes over @readable, the part of a damaged journal that is whole. */
+/*
+ * Takes over @readable, all that a journal with no closing chunk yielded.  With no @fault that is
+ * normal for a run that has not finished, and then the sample files never hold more.
+ */
 static op_session *salvage(int dir, const char *dir_name, op_session *readable, const GError *fault,
 			   GPtrArray *warnings)
 {
-	op_session *files = load_sample_files(dir, dir_name, warnings, NULL);
+	g_autoptr(GPtrArray) of_files = g_ptr_array_new_with_free_func(g_free);
+	op_session *files = load_sample_files(dir, dir_name, of_files, NULL);
 	bool use_files = files && op_session_totals(files).attributed >
 					  op_session_totals(readable).attributed;
 
-	g_ptr_array_add(warnings, g_strdup_printf("warning: %s/" OP_JOURNAL_PATH ": %s; %s.",
-						  dir_name, fault->message,
-						  use_files ? "the sample files are read instead" :
-							      "only what comes before is read"));
+	if (fault || use_files)
+		g_ptr_array_add(warnings,
+				g_strdup_printf("warning: %s/" OP_JOURNAL_PATH ": %s; %s.",
+						dir_name,
+						fault ? fault->message : "its end is missing",
+						use_files ? "the sample files are read instead" :
+							    "only what comes before is read"));
+	if (use_files)
+		g_ptr_array_extend_and_steal(warnings, g_steal_pointer(&of_files));
 	if (files)
 		op_session_free(use_files ? readable : files);
 	return use_files ? files : readable;
@@ -98,15 +107,11 @@ static op_session *load(int dir, const char *dir_name, GPtrArray *warnings, GErr
 	if (op_error_is(fault, OP_ERROR_NOT_FOUND))
 		return load_sample_files(dir, dir_name, warnings, error);
 	session = op_session_new();
-	if (fd >= 0 && op_journal_read(fd, session, &stamps, &fault)) {
-		if (stamps && appended_to(dir, dir_name, stamps, warnings))
-			return load_sample_files(dir, dir_name, warnings, error);
-		return g_steal_pointer(&session);
-	}
-	if (op_error_is(fault, OP_ERROR_CORRUPT))
+	if (fd < 0 || !op_journal_read(fd, session, &stamps, &fault) || !stamps)
 		return salvage(dir, dir_name, g_steal_pointer(&session), fault, warnings);
-	op_set_error(error, fault->code, "%s/" OP_JOURNAL_PATH ": %s", dir_name, fault->message);
-	return NULL;
+	if (appended_to(dir, dir_name, stamps, warnings))
+		return load_sample_files(dir, dir_name, warnings, error);
+	return g_steal_pointer(&session);
 }
 
 op_session *op_session_load(int dir, const char *dir_name, GPtrArray *warnings, GError **error)

@@ -10,6 +10,7 @@
 #include "libop/session/sample_file.h"
 #include "libop/session/sample_tree.h"
 #include "libop/session/statistics.h"
+#include "libutil/chosen_path.h"
 #include "libutil/error.h"
 
 #define LOCK_NAME ".lock"
@@ -56,17 +57,16 @@ static bool take_lock(op_store *store, GError **error)
 		       lock_holder(store->lock));
 }
 
-static int open_chosen(const char *path, GError **error)
+static int open_top(const char *path, GError **error)
 {
-	int dir = open(path, DIRECTORY_FLAGS);
+	g_autoptr(GError) cause = NULL;
+	int dir = op_open_chosen_directory(path, 0775, &cause);
 
-	if (dir < 0 && errno == ENOENT && !g_mkdir_with_parents(path, 0775))
-		dir = open(path, DIRECTORY_FLAGS);
 	if (dir < 0 && errno == ENOTDIR)
 		op_set_error(error, OP_ERROR_INVALID, "Passed session-dir %s is not a directory",
 			     path);
 	else if (dir < 0)
-		op_set_errno_error(error, "stat operation on passed session-dir failed");
+		g_propagate_error(error, g_steal_pointer(&cause));
 	return dir;
 }
 
@@ -79,8 +79,7 @@ op_store *op_store_open(const char *path, GError **error)
 
 	store->samples = store->lock = store->current = -1;
 	store->samples_path = g_build_filename(top_path, "samples", NULL);
-	store->top = path ? open_chosen(path, &cause) :
-			    op_make_directory(AT_FDCWD, OP_DEFAULT_SESSION_DIR, 0775, &cause);
+	store->top = open_top(path ? path : OP_DEFAULT_SESSION_DIR, &cause);
 	if (store->top >= 0)
 		store->samples =
 			op_make_directory(store->top, "samples", path ? 0700 : 0775, &cause);
@@ -138,13 +137,25 @@ static op_image *open_unchanged(const struct op_session_image *image)
 	return op_image_new(g_steal_pointer(&file), OP_KEYS_FILE_OFFSET, NULL);
 }
 
+/* The new journal takes its place, and it may hold what nothing else does. */
+static void keep_unread_journal(op_store *store)
+{
+	op_autofd current = openat(store->samples, "current", DIRECTORY_FLAGS | O_NOFOLLOW);
+	op_autofd dir = openat(current, OP_JOURNAL_DIRECTORY, DIRECTORY_FLAGS | O_NOFOLLOW);
+
+	linkat(dir, OP_JOURNAL_NAME, dir, OP_JOURNAL_NAME ".unread", 0);
+}
+
 op_session *op_store_load_current(op_store *store, GPtrArray *warnings, GError **error)
 {
+	unsigned known_warnings = warnings->len;
 	g_autoptr(op_session) found = load_current(store, warnings, error);
 	op_session *session;
 
 	if (!found)
 		return NULL;
+	if (warnings->len > known_warnings)
+		keep_unread_journal(store);
 	for (uint32_t id = 0; id < found->images.len; id++) {
 		struct op_session_image *image = &found->images.rows[id];
 		g_autoptr(op_image) code = open_unchanged(image);
