@@ -152,6 +152,7 @@ static bool start(operf *run, GError **error)
 		operf_say_kernel_hidden();
 	describe_run(run);
 	sources.clock_origin = run->info.clock_origin;
+	sources.removes_dumps = !run->options.keep_recording;
 	sources.kernel = host->kernel;
 	sources.vdsos[OP_ABI_NATIVE] = host->vdso;
 	run->output = operf_output_new(&run->options, run->store, run->session,

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <limits.h>
 
+#include "libop/image/kernel_parts.h"
 #include "libutil/clock.h"
 #include "libutil/file.h"
 #include "libutil/text.h"
@@ -186,13 +187,7 @@ bool op_describe_blocked(int pid, op_record_sink *sink, void *data, GError **err
 bool op_describe_kernel(const char *path, uint64_t start, uint64_t size, op_record_sink *sink,
 			void *data, GError **error)
 {
-	enum {
-		NAME,
-		SIZE,
-		ADDRESS = 5,
-		FIELDS
-	};
-	g_auto(GStrv) modules = op_read_lines("/proc/modules", NULL);
+	g_autoptr(GArray) modules = op_kernel_modules("/");
 	struct op_record record = {
 		.type = PERF_RECORD_MMAP2,
 		.misc = PERF_RECORD_MISC_KERNEL,
@@ -201,14 +196,14 @@ bool op_describe_kernel(const char *path, uint64_t start, uint64_t size, op_reco
 
 	if (!sink(&record, data, error))
 		return false;
-	for (char **line = modules; line && *line; line++) {
-		g_auto(GStrv) fields = g_strsplit(*line, " ", -1);
+	for (unsigned i = 0; i < modules->len; i++) {
+		const struct op_kernel_part *module =
+			&g_array_index(modules, struct op_kernel_part, i);
 
-		record.mmap.path = fields[NAME];
-		if (g_strv_length(fields) >= FIELDS &&
-		    op_parse_u64(fields[SIZE], 10, &record.mmap.length) &&
-		    op_parse_u64(fields[ADDRESS], 16, &record.mmap.start) && record.mmap.start &&
-		    !sink(&record, data, error))
+		record.mmap.path = module->name;
+		record.mmap.start = module->start;
+		record.mmap.length = module->size;
+		if (!sink(&record, data, error))
 			return false;
 	}
 	return true;

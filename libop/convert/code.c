@@ -1,5 +1,7 @@
 #include "libop/convert/code.h"
 
+#include <sys/sysmacros.h>
+
 #include "libop/convert/mapped_file.h"
 #include "libop/image/kernel.h"
 
@@ -32,7 +34,7 @@ static void free_code(void *data)
 {
 	op_code *code = data;
 
-	if (code->row.kind == OP_IMAGE_FILE)
+	if (code->row.kind == OP_IMAGE_FILE || code->row.kind == OP_IMAGE_KERNEL_PART)
 		g_clear_pointer(&code->image, op_image_free);
 	g_free(code);
 }
@@ -68,21 +70,44 @@ static op_code *add_code(op_codes *codes, enum op_image_kind kind, const char *p
 	return code;
 }
 
-const char *op_codes_label(op_codes *codes, const char *path)
+const struct op_code_sources *op_codes_sources(const op_codes *codes)
 {
+	return &codes->sources;
+}
+
+/* Runtimes map shared memory twice, to write code and to run it; but it can hold a binary too. */
+static const char *shared_memory_label(op_codes *codes, const struct op_record *mmap)
+{
+	const char *path = mmap->mmap.path;
+	g_autofree char *label = NULL;
+	op_code *code;
+
+	if (mmap->mmap.build_id.size ||
+	    (!g_str_has_prefix(path, "/memfd:") && !g_str_has_prefix(path, "/SYSV")))
+		return NULL;
+	code = op_codes_file(codes, mmap);
+	if (op_code_image(codes, code))
+		return NULL;
+	label = g_strdelimit(g_strconcat("[", op_code_path(code) + 1, "]", NULL), "/", '_');
+	return op_session_intern(codes->session, label);
+}
+
+const char *op_codes_label(op_codes *codes, const struct op_record *mmap)
+{
+	const char *path = mmap->mmap.path;
+
 	if (!*path || !strcmp(path, "//anon") || g_str_has_prefix(path, "/anon_hugepage") ||
 	    !strcmp(path, "/dev/zero") || !strcmp(path, "/dev/zero" DELETED))
 		path = "anon";
 	else if (*path != '[')
-		return NULL;
+		return shared_memory_label(codes, mmap);
 	return op_session_intern(codes->session, path);
 }
 
 op_image *op_code_image(op_codes *codes, op_code *code)
 {
 	if (!code->sought)
-		code->image = op_image_new(op_mapped_file_open(&code->file, &codes->sources),
-					   OP_KEYS_FILE_OFFSET, codes->sources.root);
+		code->image = op_mapped_file_open(&code->file, &codes->sources);
 	code->sought = true;
 	return code->image;
 }
@@ -101,13 +126,16 @@ op_code *op_codes_file(op_codes *codes, const struct op_record *mmap)
 					     g_strndup(path, strlen(path) - strlen(DELETED)) :
 					     NULL;
 	struct known_file key = { .file = {
-					  op_session_intern(codes->session,
-							    shortened ? shortened : path),
-					  mmap->mmap.build_id,
-					  mmap->mmap.inode,
-					  mmap->mmap.generation,
-					  mmap->time,
-					  mmap->pid,
+					  .path = op_session_intern(codes->session,
+								    shortened ? shortened : path),
+					  .build_id = mmap->mmap.build_id,
+					  .device = makedev(mmap->mmap.major, mmap->mmap.minor),
+					  .inode = mmap->mmap.inode,
+					  .generation = mmap->mmap.generation,
+					  .time = mmap->time,
+					  .start = mmap->mmap.start,
+					  .length = mmap->mmap.length,
+					  .pid = mmap->pid,
 				  } };
 	struct known_file *known = op_table_get(&codes->files, &key);
 	op_code *code = known->code ? known->code : add_code(codes, OP_IMAGE_FILE, key.file.path);
@@ -124,13 +152,21 @@ op_code *op_codes_file(op_codes *codes, const struct op_record *mmap)
 	return code;
 }
 
+op_code *op_codes_kernel_part(op_codes *codes, const char *name, op_image *image)
+{
+	g_autofree char *path = g_strconcat("/", name, NULL);
+	op_code *code = add_code(codes, OP_IMAGE_KERNEL_PART, path);
+
+	code->image = image;
+	return code;
+}
+
 op_code *op_codes_kernel(op_codes *codes, const char *path)
 {
-	g_autofree char *part = g_strconcat("/", path, NULL);
 	op_code *code;
 
 	if (*path != '/')
-		return add_code(codes, OP_IMAGE_KERNEL_PART, part);
+		return op_codes_kernel_part(codes, path, NULL);
 	code = add_code(codes, OP_IMAGE_KERNEL_FILE, path);
 	code->image = codes->sources.kernel;
 	return code;

@@ -9,6 +9,7 @@ struct op_code_sources {
 	const char *root; /* prefix for paths, or NULL */
 	/* The records are this host's, so /proc and inode numbers apply. */
 	bool local;
+	bool removes_dumps;   /* those of libopagent, once their processes have ended */
 	int64_t clock_origin; /* nanoseconds since the epoch of record time 0; 0 if unknown */
 	/*
 	 * Unless it is 0, the records may have been made here earlier: a file with the recorded
@@ -27,14 +28,18 @@ typedef struct op_codes op_codes;
 op_codes *op_codes_new(op_session *session, const struct op_code_sources *sources);
 void op_codes_free(op_codes *codes);
 
+const struct op_code_sources *op_codes_sources(const op_codes *codes);
+
 /* The label of an anonymous mapping, which lives as long as the session; NULL if it is a file's. */
-const char *op_codes_label(op_codes *codes, const char *path);
+const char *op_codes_label(op_codes *codes, const struct op_record *mmap);
 
 /* Show it each anonymous mapping.  A 32-bit vdso can be had only from a process that has it. */
 void op_codes_notice_vdso(op_codes *codes, const struct op_record *mmap);
 
 op_code *op_codes_file(op_codes *codes, const struct op_record *mmap);
 op_code *op_codes_kernel(op_codes *codes, const char *path);
+/* A module, or code that the kernel generated.  It takes over @image, which can be NULL. */
+op_code *op_codes_kernel_part(op_codes *codes, const char *name, op_image *image);
 /* @program is that of the process, or NULL. */
 op_code *op_codes_anonymous(op_codes *codes, const char *label, uint32_t tgid, uint64_t start,
 			    uint64_t end, op_code *program);

@@ -287,6 +287,7 @@ bool op_converter_take(const struct op_record *record, void *data, GError **erro
 {
 	op_converter *converter = data;
 
+	op_tracker_set_time(converter->tracker, record->time);
 	add_new_events(converter);
 	if (record->type == PERF_RECORD_SAMPLE)
 		take_sample(converter, record);
@@ -313,6 +314,7 @@ void op_converter_finish(op_converter *converter, int64_t stopped)
 	     each = each->next)
 		count_blocked(converter, each->data, stopped - converter->clock_origin);
 	settle(converter, UINT64_MAX);
+	op_tracker_finish(converter->tracker);
 	op_converter_run(converter)->stopped = stopped;
 	op_converter_run(converter)->finished = true;
 }

@@ -7,10 +7,18 @@ libop_libop_a_SOURCES += \
 	libop/convert/converter.h \
 	libop/convert/frames.c \
 	libop/convert/frames.h \
+	libop/convert/jit.c \
+	libop/convert/jit.h \
+	libop/convert/jit_files.c \
+	libop/convert/jit_files.h \
+	libop/convert/kernel_space.c \
+	libop/convert/kernel_space.h \
 	libop/convert/mapped_file.c \
 	libop/convert/mapped_file.h \
 	libop/convert/off_cpu.c \
 	libop/convert/off_cpu.h \
+	libop/convert/process_view.c \
+	libop/convert/process_view.h \
 	libop/convert/tracker.c \
 	libop/convert/tracker.h \
 	libop/convert/untimed.c \

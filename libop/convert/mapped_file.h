@@ -6,12 +6,12 @@
 struct op_mapped_file {
 	const char *path;
 	struct op_build_id build_id;
-	uint64_t inode, generation;
-	/* Not part of its identity: the latest to map it, and when. */
-	uint64_t time;
+	uint64_t device, inode, generation;
+	/* Not part of its identity: the latest to map it, when and where. */
+	uint64_t time, start, length;
 	uint32_t pid;
 };
 
 /* Opens that file and no other, wherever it can still be reached; NULL if nowhere. */
-op_elf_file *op_mapped_file_open(const struct op_mapped_file *mapped,
-				 const struct op_code_sources *sources);
+op_image *op_mapped_file_open(const struct op_mapped_file *mapped,
+			      const struct op_code_sources *sources);

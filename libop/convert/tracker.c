@@ -1,5 +1,8 @@
 #include "libop/convert/tracker.h"
 
+#include "libop/convert/jit_files.h"
+#include "libop/convert/kernel_space.h"
+#include "libop/session/jit_code.h"
 #include "libutil/clock.h"
 #include "libutil/text.h"
 
@@ -18,8 +21,8 @@ struct op_tracker {
 	GHashTable *processes, *threads; /* by id */
 	struct op_thread *last_thread;
 	GQueue departures;
-	struct op_address_space kernel;
-	op_code *hidden_kernel;
+	struct op_kernel_space kernel;
+	uint64_t now;
 };
 
 op_tracker *op_tracker_new(op_session *session, const struct op_code_sources *sources)
@@ -30,8 +33,7 @@ op_tracker *op_tracker_new(op_session *session, const struct op_code_sources *so
 	tracker->codes = op_codes_new(session, sources);
 	tracker->processes = g_hash_table_new(NULL, NULL);
 	tracker->threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	op_address_space_init(&tracker->kernel);
-	tracker->hidden_kernel = op_codes_kernel(tracker->codes, OP_HIDDEN_KERNEL_PATH);
+	op_kernel_space_init(&tracker->kernel, tracker->codes, sources->local && sources->kernel);
 	return tracker;
 }
 
@@ -46,7 +48,7 @@ void op_tracker_free(op_tracker *tracker)
 	g_hash_table_unref(tracker->threads);
 	g_hash_table_unref(tracker->processes);
 	g_queue_clear_full(&tracker->departures, g_free);
-	op_address_space_clear(&tracker->kernel);
+	op_kernel_space_clear(&tracker->kernel);
 	op_codes_free(tracker->codes);
 	g_free(tracker);
 }
@@ -59,6 +61,29 @@ op_session *op_tracker_session(const op_tracker *tracker)
 op_codes *op_tracker_codes(const op_tracker *tracker)
 {
 	return tracker->codes;
+}
+
+void op_tracker_set_time(op_tracker *tracker, uint64_t now)
+{
+	tracker->now = now;
+}
+
+static void end_jit(void *tid G_GNUC_UNUSED, void *thread, void *data G_GNUC_UNUSED)
+{
+	g_clear_pointer(&((struct op_thread *)thread)->process->jit, op_jit_free);
+}
+
+void op_tracker_finish(op_tracker *tracker)
+{
+	g_hash_table_foreach(tracker->threads, end_jit, NULL);
+}
+
+static op_jit *jit_of(op_tracker *tracker, struct op_process *process)
+{
+	if (!process->jit)
+		process->jit = op_jit_new(tracker->session, op_codes_sources(tracker->codes),
+					  process->pid, process->birth);
+	return process->jit;
 }
 
 static void *find(GHashTable *table, uint32_t id)
@@ -78,6 +103,7 @@ void op_tracker_release(op_tracker *tracker, struct op_process *process)
 		return;
 	if (find(tracker->processes, process->pid) == process)
 		g_hash_table_remove(tracker->processes, GUINT_TO_POINTER(process->pid));
+	g_clear_pointer(&process->jit, op_jit_free);
 	op_address_space_clear(&process->space);
 	g_free(process);
 }
@@ -163,6 +189,7 @@ static void follow_fork(op_tracker *tracker, const struct op_record *record)
 		process = add_process(tracker, record->pid);
 		/* With this flag, a recorder describes a process that it found running. */
 		if (!(record->misc & PERF_RECORD_MISC_FORK_EXEC)) {
+			process->birth = record->time;
 			process->app = parent->process->app;
 			process->program = parent->process->program;
 			op_address_space_inherit(&process->space, &parent->process->space);
@@ -180,6 +207,8 @@ static void follow_comm(op_tracker *tracker, const struct op_record *record)
 		return;
 	thread->exit_time = 0; /* whichever thread calls exec takes over the first one's id */
 	thread->process->may_be_in_exec = true;
+	thread->process->birth = record->time;
+	g_clear_pointer(&thread->process->jit, op_jit_free);
 	forget_program(thread->process);
 }
 
@@ -208,12 +237,14 @@ static void follow_mmap(op_tracker *tracker, const struct op_record *record)
 	mapping.region_end = mapping.end = map->start + MIN(map->length, UINT64_MAX - map->start);
 	if (op_record_in_kernel(record)) {
 		mapping.code = op_codes_kernel(tracker->codes, map->path);
-		op_address_space_map(&tracker->kernel, &mapping);
+		op_address_space_map(&tracker->kernel.space, &mapping);
 		return;
 	}
 	thread = op_tracker_thread(tracker, record->pid, record->tid);
 	process = thread->process;
-	mapping.label = op_codes_label(tracker->codes, map->path);
+	if (op_is_jitdump_path(map->path))
+		op_jit_add_jitdump(jit_of(tracker, process), map->path);
+	mapping.label = op_codes_label(tracker->codes, record);
 	if (mapping.label) {
 		op_codes_notice_vdso(tracker->codes, record);
 	} else {
@@ -234,6 +265,8 @@ static void follow_exit(op_tracker *tracker, const struct op_record *record)
 
 	if (!thread || !record->time)
 		return;
+	if (thread->process->jit)
+		op_jit_advance(thread->process->jit, record->time);
 	thread->exit_time = record->time;
 	g_queue_push_tail(&tracker->departures, g_memdup2(&departure, sizeof(departure)));
 	while ((oldest = g_queue_peek_head(&tracker->departures)) &&
@@ -251,6 +284,9 @@ void op_tracker_follow(op_tracker *tracker, const struct op_record *record)
 	case PERF_RECORD_MMAP:
 	case PERF_RECORD_MMAP2:
 		follow_mmap(tracker, record);
+		break;
+	case PERF_RECORD_KSYMBOL:
+		op_kernel_space_follow(&tracker->kernel, record);
 		break;
 	case PERF_RECORD_COMM:
 		follow_comm(tracker, record);
@@ -271,10 +307,12 @@ void op_tracker_follow(op_tracker *tracker, const struct op_record *record)
 const struct op_mapping *op_tracker_mapping(op_tracker *tracker, struct op_process *process,
 					    uint64_t address)
 {
-	struct op_mapping *mapping =
-		op_address_space_find(process ? &process->space : &tracker->kernel, address);
+	struct op_mapping *mapping;
 
-	if (process && mapping && !mapping->code)
+	if (!process)
+		return op_kernel_space_find(&tracker->kernel, address, tracker->now);
+	mapping = op_address_space_find(&process->space, address);
+	if (mapping && !mapping->code)
 		mapping->code = op_codes_anonymous(tracker->codes, mapping->label, process->pid,
 						   mapping->start - mapping->offset,
 						   mapping->region_end, process->program);
@@ -287,9 +325,12 @@ uint32_t op_tracker_site(op_tracker *tracker, struct op_process *process, uint64
 	const struct op_mapping *mapping =
 		op_tracker_mapping(tracker, process, address - is_return);
 
+	if (process && mapping && mapping->label && op_label_allows_jit(mapping->label))
+		return op_jit_site(jit_of(tracker, process), mapping, address, is_return,
+				   tracker->now);
 	if (mapping)
 		return op_code_site(tracker->codes, mapping->code, op_mapping_key(mapping, address),
 				    is_return);
 	/* All get one key, because the address itself would give away the kernel's layout. */
-	return process ? OP_NONE : op_code_site(tracker->codes, tracker->hidden_kernel, 0, false);
+	return process ? OP_NONE : op_code_site(tracker->codes, tracker->kernel.hidden, 0, false);
 }

@@ -1,13 +1,15 @@
 /* Follows processes, threads and mappings through a stream of records in time order. */
 #pragma once
 
-#include "libop/convert/address_space.h"
+#include "libop/convert/jit.h"
 #include "libop/convert/off_cpu.h"
 
 struct op_process {
 	struct op_address_space space;
 	const char *app;  /* its executable; NULL until that is mapped, and in a kernel thread */
 	op_code *program; /* the code of that */
+	op_jit *jit;	  /* NULL until it may have generated code */
+	uint64_t birth;	  /* the record time of its fork or exec; 0 if neither was seen */
 	uint32_t pid;
 	bool is_kernel_thread; /* for whoever has given up waiting for the executable */
 	bool may_be_in_exec;   /* its user registers may still be those of the program before */
@@ -32,7 +34,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_tracker, op_tracker_free)
 op_session *op_tracker_session(const op_tracker *tracker);
 op_codes *op_tracker_codes(const op_tracker *tracker);
 
-/* Takes in MMAP, MMAP2, COMM, FORK, EXIT and a loss of those, and ignores the rest. */
+/* Says that what follows happened at the record time @now. */
+void op_tracker_set_time(op_tracker *tracker, uint64_t now);
+
+/* Call it after the last record: generated code gets the names that came late. */
+void op_tracker_finish(op_tracker *tracker);
+
+/* Takes in KSYMBOL, MMAP, MMAP2, COMM, FORK, EXIT and a loss of those, and ignores the rest. */
 void op_tracker_follow(op_tracker *tracker, const struct op_record *record);
 
 /* One that was never heard of is made up.  The pointer lasts until the next record is followed. */

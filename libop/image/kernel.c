@@ -74,9 +74,9 @@ static op_symtab *read_text_symbols(FILE *list, const char *first_symbol)
 	return NULL;
 }
 
-struct op_build_id op_kernel_build_id(void)
+struct op_build_id op_build_id_in_notes(const char *path)
 {
-	g_autoptr(GString) notes = op_read_file(AT_FDCWD, "/sys/kernel/notes", NULL);
+	g_autoptr(GString) notes = op_read_file(AT_FDCWD, path, NULL);
 	struct op_cursor cur =
 		op_cursor_over(notes ? notes->str : NULL, notes ? notes->len : 0, false);
 
@@ -90,6 +90,11 @@ struct op_build_id op_kernel_build_id(void)
 			return op_build_id_make(content, size);
 	}
 	return op_build_id_make(NULL, 0);
+}
+
+struct op_build_id op_kernel_build_id(void)
+{
+	return op_build_id_in_notes("/sys/kernel/notes");
 }
 
 static op_symtab *load_cached(int cache, const char *name)

@@ -7,6 +7,8 @@
 uint64_t op_kernel_text_start(void);
 
 struct op_build_id op_kernel_build_id(void);
+/* That in a file of ELF notes, as /sys has for the kernel and each module. */
+struct op_build_id op_build_id_in_notes(const char *path);
 
 /*
  * The symbols of its text, whose length goes to @size, with addresses counted from its start.

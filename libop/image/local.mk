@@ -33,6 +33,8 @@ libop_libop_a_SOURCES += \
 	libop/image/jit_object.h \
 	libop/image/kernel.c \
 	libop/image/kernel.h \
+	libop/image/kernel_parts.c \
+	libop/image/kernel_parts.h \
 	libop/image/line_files.c \
 	libop/image/line_files.h \
 	libop/image/line_program.c \
