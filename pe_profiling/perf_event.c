@@ -21,7 +21,8 @@ enum {
 	PMU_IN_CONFIG = 1 << 1,	     /* on ARM before Linux 6.6, the CPU alone chooses the PMU */
 	LOST_COUNT = 1 << 2,	     /* Linux 6.0 */
 	BUILD_IDS = 1 << 3,	     /* Linux 5.12 */
-	ALL_EXTRAS = (1 << 4) - 1
+	KERNEL_SYMBOLS = 1 << 4,     /* Linux 5.1 */
+	ALL_EXTRAS = (1 << 5) - 1
 };
 
 static unsigned extras_of(const struct perf_event_attr *attr, int cpu)
@@ -31,13 +32,14 @@ static unsigned extras_of(const struct perf_event_attr *attr, int cpu)
 	return (attr->exclude_hv ? EXCLUDE_HYPERVISOR : 0) |
 	       (generic && cpu >= 0 && attr->config > PERF_HW_EVENT_MASK ? PMU_IN_CONFIG : 0) |
 	       (attr->read_format & PERF_FORMAT_LOST ? LOST_COUNT : 0) |
-	       (attr->build_id ? BUILD_IDS : 0);
+	       (attr->build_id ? BUILD_IDS : 0) | (attr->ksymbol ? KERNEL_SYMBOLS : 0);
 }
 
 static struct perf_event_attr without(struct perf_event_attr attr, unsigned extras)
 {
 	attr.exclude_hv &= !(extras & EXCLUDE_HYPERVISOR);
 	attr.build_id &= !(extras & BUILD_IDS);
+	attr.ksymbol &= !(extras & KERNEL_SYMBOLS);
 	if (extras & PMU_IN_CONFIG)
 		attr.config &= PERF_HW_EVENT_MASK;
 	if (extras & LOST_COUNT)

@@ -86,6 +86,9 @@ static void add_event(op_sampler *sampler, const struct op_event *event,
 	if (event == sampler->tasks)
 		attr->mmap = attr->mmap2 = attr->build_id = attr->comm = attr->comm_exec =
 			attr->task = 1;
+	/* These records hold kernel addresses, so they are only for those who see such anyway. */
+	for (unsigned i = 0; event == sampler->tasks && i < sampling->events->len; i++)
+		attr->ksymbol |= ((const struct op_event *)sampling->events->pdata[i])->kernel;
 	op_layout_add_event(sampler->layout, &row);
 }
 

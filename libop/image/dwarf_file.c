@@ -77,7 +77,9 @@ op_dwarf *op_dwarf_open(const op_elf_file *file, const op_elf_file *shared)
 
 	dwarf->file = *file;
 	dwarf->shared = shared;
-	if (!gelf_getehdr(file->elf, &header) || (header.e_type == ET_REL && !relocate(dwarf))) {
+	/* Generated code is a relocatable object too, but has its addresses already. */
+	if (!gelf_getehdr(file->elf, &header) ||
+	    (header.e_type == ET_REL && !find_code(file->elf).start && !relocate(dwarf))) {
 		op_dwarf_free(dwarf);
 		return NULL;
 	}
