@@ -10,12 +10,14 @@
 #include "libutil/file.h"
 
 #define BATCH_SIZE ((size_t)512 << 10)
+/* The converter finds its tables out of the cache each time, so it should wake seldom. */
+#define BATCHES_PER_WAKEUP 6
 /* If the converter falls this far behind, the rings fill, and the kernel counts what is lost. */
 #define MOST_BATCHES 256
 
 /*
- * A full batch is handed over at once.  The timer is for new files, which must be opened before
- * they can vanish: it starts short, because most are mapped early, and doubles up to its limit.
+ * Records are also handed over by a timer, because new files must be opened before they can
+ * vanish: it starts short, because most are mapped early, and doubles up to its limit.
  */
 #define FIRST_WAIT_MS 4
 #define LONGEST_WAIT_MS 128
@@ -61,24 +63,26 @@ static GString *take_spare(op_pump *pump)
 	return g_string_sized_new(BATCH_SIZE - 1);
 }
 
-static void hand_over(op_pump *pump, GString *batch)
-{
-	g_async_queue_push(pump->full, batch);
-	eventfd_write(pump->ready_fd, 1);
-}
-
-static void hand_over_any(op_pump *pump)
+static void queue_batch(op_pump *pump)
 {
 	if (pump->batch)
-		hand_over(pump, g_steal_pointer(&pump->batch));
+		g_async_queue_push(pump->full, g_steal_pointer(&pump->batch));
+}
+
+static void wake_reader(op_pump *pump, int least_batches)
+{
+	if (g_async_queue_length(pump->full) >= least_batches)
+		eventfd_write(pump->ready_fd, 1);
 }
 
 static bool keep(const struct op_record *record, void *data, GError **error G_GNUC_UNUSED)
 {
 	op_pump *pump = data;
 
-	if (pump->batch && pump->batch->len + record->size >= BATCH_SIZE)
-		hand_over_any(pump);
+	if (pump->batch && pump->batch->len + record->size >= BATCH_SIZE) {
+		queue_batch(pump);
+		wake_reader(pump, BATCHES_PER_WAKEUP);
+	}
 	if (!pump->batch)
 		pump->batch = take_spare(pump);
 	op_record_copy(record, pump->batch);
@@ -95,7 +99,8 @@ static void *run_pump(void *data)
 	ask_for_prompt_wakeups();
 	do {
 		if (op_now(CLOCK_MONOTONIC) >= handed_over + wait * OP_MILLISECOND) {
-			hand_over_any(pump);
+			queue_batch(pump);
+			wake_reader(pump, 1);
 			handed_over = op_now(CLOCK_MONOTONIC);
 			wait = MIN(2 * wait, LONGEST_WAIT_MS);
 		}
@@ -103,8 +108,9 @@ static void *run_pump(void *data)
 	} while (!stop.revents && op_sampler_drain(pump->sampler, keep, pump, &pump->error));
 	if (!pump->error)
 		op_sampler_stop(pump->sampler, keep, pump, &pump->error);
-	hand_over_any(pump);
-	hand_over(pump, g_string_new(NULL));
+	queue_batch(pump);
+	g_async_queue_push(pump->full, g_string_new(NULL));
+	wake_reader(pump, 1);
 	return NULL;
 }
 

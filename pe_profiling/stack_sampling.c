@@ -1,6 +1,7 @@
 #include "pe_profiling/stack_sampling.h"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include "libop/convert/off_cpu.h"
 #include "libop/convert/unwind_arch.h"
@@ -9,8 +10,12 @@
 
 /* The most that the kernel takes.  It copies less, so that a whole record stays under 64 KB. */
 #define STACK_COPY_SIZE 65528
-/* Each takes 64 KB of its ring, however little was copied; waiting for half a ring is too risky. */
-#define COPIES_PER_WAKEUP 12
+/*
+ * Each takes 64 KB of its ring, however little was copied.  These are a quarter of the ring that a
+ * user or root can expect.  A smaller ring still wakes us when it is half full.
+ */
+#define COPIES_PER_WAKEUP 16
+#define ROOT_COPIES_PER_WAKEUP 64
 
 enum op_unwinding op_default_unwinding(void)
 {
@@ -32,7 +37,7 @@ void op_ask_for_stacks(struct perf_event_attr *attr, enum op_unwinding unwinding
 	attr->exclude_callchain_user = 1;
 	attr->sample_regs_user = op_unwind_registers();
 	attr->sample_stack_user = STACK_COPY_SIZE;
-	attr->wakeup_events = COPIES_PER_WAKEUP;
+	attr->wakeup_events = geteuid() ? COPIES_PER_WAKEUP : ROOT_COPIES_PER_WAKEUP;
 }
 
 struct op_event *op_off_cpu_event(GPtrArray *notes)

@@ -11,22 +11,21 @@
 bool op_unwinder_start(op_unwinder *unwinder, const struct op_sample *sample)
 {
 	const struct op_unwind_arch *arch = op_unwind_arch(sample->regs_abi);
+	struct op_cursor regs = sample->regs;
+	uint64_t sampled[64] = { 0 };
 
 	if (!arch)
 		return false;
 	*unwinder = (op_unwinder){ .arch = arch,
 				   .stack = sample->stack,
 				   .stack_is_cut = sample->stack.size == sample->stack_room };
+	for (uint64_t left = sample->regs_mask; left; left &= left - 1)
+		sampled[__builtin_ctzll(left)] = op_cursor_u64(&regs);
 	for (unsigned i = 0; i < arch->register_count; i++) {
-		uint64_t bit = UINT64_C(1) << arch->sampled_as[i];
-		struct op_cursor regs = sample->regs;
-
-		if (!(sample->regs_mask & bit))
-			continue;
-		op_cursor_slice(&regs, __builtin_popcountll(sample->regs_mask & (bit - 1)),
-				sizeof(uint64_t));
-		unwinder->registers[i] = op_cursor_u64(&regs);
-		unwinder->known |= 1U << i;
+		if (sample->regs_mask >> arch->sampled_as[i] & 1) {
+			unwinder->registers[i] = sampled[arch->sampled_as[i]];
+			unwinder->known |= 1U << i;
+		}
 	}
 	unwinder->stack_start = unwinder->registers[arch->sp];
 	return unwinder->known >> arch->sp & unwinder->known >> arch->ip & 1;
