@@ -19,6 +19,9 @@ enum {
 };
 
 #define LONGEST_WAIT_MS 200
+/* The interval doubles up to its limit, so that even a run that is killed early leaves something.
+ */
+#define FIRST_FLUSH_INTERVAL (25 * OP_MILLISECOND)
 #define FLUSH_INTERVAL (800 * OP_MILLISECOND)
 
 typedef struct operf {
@@ -172,7 +175,7 @@ static bool start(operf *run, GError **error)
 
 static bool record(operf *run, GError **error)
 {
-	int64_t next_flush = op_now(CLOCK_MONOTONIC) + FLUSH_INTERVAL;
+	int64_t interval = FIRST_FLUSH_INTERVAL, next_flush = op_now(CLOCK_MONOTONIC) + interval;
 	struct pollfd target[OP_TARGET_POLL_COUNT];
 
 	while (!op_target_is_over(run->target)) {
@@ -184,7 +187,8 @@ static bool record(operf *run, GError **error)
 			continue;
 		if (!operf_output_flush(run->output, error))
 			return false;
-		next_flush = op_now(CLOCK_MONOTONIC) + FLUSH_INTERVAL;
+		interval = MIN(2 * interval, FLUSH_INTERVAL);
+		next_flush = op_now(CLOCK_MONOTONIC) + interval;
 	}
 	return op_pump_stop(run->pump, operf_output_take, run->output, error);
 }
