@@ -1,7 +1,6 @@
 #include "libutil/json.h"
 
 #include <glib.h>
-#include <inttypes.h>
 #include <json_object.h>
 #include <math.h>
 
@@ -30,7 +29,7 @@ void op_json_close(op_json *json, char bracket)
 	json->after_value = true;
 }
 
-void op_json_string(op_json *json, const char *key, const char *text)
+static void write_escaped(op_json *json, const char *key, const char *text)
 {
 	g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
 	json_object *value = valid ? json_object_new_string(valid) : NULL;
@@ -46,15 +45,44 @@ void op_json_string(op_json *json, const char *key, const char *text)
 	json_object_put(value);
 }
 
-/* Stacks are long lists of these, and fprintf() would be most of the time. */
-void op_json_number(op_json *json, const char *key, uint64_t number)
+void op_json_string(op_json *json, const char *key, const char *text)
+{
+	const char *end = text;
+
+	while (end && *end >= ' ' && *end <= '~' && *end != '"' && *end != '\\' && *end != '<')
+		end++;
+	if (!end || *end) {
+		write_escaped(json, key, text);
+		return;
+	}
+	putc_unlocked('"', begin_value(json, key));
+	fwrite_unlocked(text, 1, end - text, json->out);
+	putc_unlocked('"', json->out);
+}
+
+/* Stacks are long lists of numbers, and fprintf() would be most of the time. */
+static inline void write_digits(FILE *out, uint64_t number, unsigned base)
 {
 	char digits[20], *start = digits + sizeof(digits);
 
 	do
-		*--start = (char)('0' + number % 10);
-	while (number /= 10);
-	fwrite_unlocked(start, 1, digits + sizeof(digits) - start, begin_value(json, key));
+		*--start = "0123456789abcdef"[number % base];
+	while (number /= base);
+	fwrite_unlocked(start, 1, digits + sizeof(digits) - start, out);
+}
+
+void op_json_number(op_json *json, const char *key, uint64_t number)
+{
+	write_digits(begin_value(json, key), number, 10);
+}
+
+void op_json_signed(op_json *json, const char *key, int64_t number)
+{
+	FILE *out = begin_value(json, key);
+
+	if (number < 0)
+		putc_unlocked('-', out);
+	write_digits(out, number < 0 ? -(uint64_t)number : (uint64_t)number, 10);
 }
 
 void op_json_real(op_json *json, const char *key, double number)
@@ -69,5 +97,7 @@ void op_json_bool(op_json *json, const char *key, bool truth)
 
 void op_json_address(op_json *json, const char *key, uint64_t address)
 {
-	fprintf(begin_value(json, key), "\"0x%" PRIx64 "\"", address);
+	fputs_unlocked("\"0x", begin_value(json, key));
+	write_digits(json->out, address, 16);
+	putc_unlocked('"', json->out);
 }

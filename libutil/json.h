@@ -19,6 +19,7 @@ void op_json_close(op_json *json, char bracket);
 /* NULL is null.  Bytes that are not UTF-8 become U+FFFD. */
 void op_json_string(op_json *json, const char *key, const char *text);
 void op_json_number(op_json *json, const char *key, uint64_t number);
+void op_json_signed(op_json *json, const char *key, int64_t number);
 /* What is not finite is null. */
 void op_json_real(op_json *json, const char *key, double number);
 void op_json_bool(op_json *json, const char *key, bool truth);

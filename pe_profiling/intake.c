@@ -4,6 +4,7 @@
 
 #include "libop/convert/untimed.h"
 #include "libop/event/arch.h"
+#include "libutil/text.h"
 #include "pe_profiling/recorded_code.h"
 #include "pe_profiling/recorded_events.h"
 
@@ -22,6 +23,14 @@ GStrv op_intake_parse(op_intake *intake, const struct op_program *program, int a
 		  "the recorded host's vdso; once for each ABI", "FILE" },
 		{ "cpu-type", '\0', POPT_ARG_STRING, &intake->cpu_type, 0,
 		  "the table that names the events of OProfile's operf.data", "TYPE" },
+		{ "itrace", '\0', POPT_ARG_NONE, &intake->decodes_traces, 0,
+		  "decode Intel PT into a sample for each instruction", NULL },
+		{ "tsc-offset", '\0', POPT_ARG_STRING, &intake->tsc_offset, 0,
+		  "with --itrace: add this to the trace's time stamps", "TICKS" },
+		{ "kernel-start", '\0', POPT_ARG_STRING, &intake->kernel_start, 0,
+		  "with --itrace: the lowest address of the kernel", "ADDRESS" },
+		{ "kcore", '\0', POPT_ARG_STRING, &intake->kcore, 0,
+		  "with --itrace: the kernel's code, as perf record --kcore copies it", "FILE" },
 		POPT_TABLEEND
 	};
 
@@ -59,6 +68,38 @@ static bool name_events(op_intake *intake, GError **error)
 	return true;
 }
 
+static bool parse_itrace_options(const op_intake *intake, struct op_itrace_options *options,
+				 GError **error)
+{
+	const char *offset = intake->tsc_offset ? intake->tsc_offset : "0";
+	bool negative = *offset == '-';
+	uint64_t ticks;
+
+	if (!intake->decodes_traces &&
+	    (intake->tsc_offset || intake->kernel_start || intake->kcore))
+		return op_fail(error, OP_ERROR_USAGE,
+			       "--tsc-offset, --kernel-start and --kcore need --itrace.");
+	if (!op_parse_u64(offset + negative, 0, &ticks))
+		return op_fail(error, OP_ERROR_INVALID, "--tsc-offset: %s is not a number", offset);
+	options->tsc_offset = (int64_t)(negative ? -ticks : ticks);
+	options->kcore = intake->kcore;
+	return !intake->kernel_start ||
+	       op_parse_u64(intake->kernel_start, 16, &options->kernel_start) ||
+	       op_fail(error, OP_ERROR_INVALID, "--kernel-start: %s is not an address in hex",
+		       intake->kernel_start);
+}
+
+static bool open_recording(op_intake *intake, const char *path, GError **error)
+{
+	struct op_itrace_options options = { 0 };
+
+	if (parse_itrace_options(intake, &options, error))
+		intake->recording = op_recording_open(path, intake->decodes_traces, error);
+	if (intake->recording && intake->decodes_traces)
+		intake->itrace = op_itrace_new(intake->recording, &options, error);
+	return intake->recording && (intake->itrace || !intake->decodes_traces);
+}
+
 bool op_intake_open(op_intake *intake, char *const *words, GError **error)
 {
 	if (!words[0] || words[1])
@@ -69,8 +110,7 @@ bool op_intake_open(op_intake *intake, char *const *words, GError **error)
 			       intake->root);
 	intake->sources.root = intake->root;
 	intake->unchecked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	intake->recording = op_recording_open(words[0], false, error);
-	return intake->recording && name_events(intake, error) &&
+	return open_recording(intake, words[0], error) && name_events(intake, error) &&
 	       op_recorded_code_find(&intake->sources, intake->recording, intake->kallsyms,
 				     intake->vdsos, error);
 }
@@ -93,9 +133,12 @@ bool op_intake_replay(op_intake *intake, op_tracker *tracker, op_record_sink *si
 
 	intake->sink = sink;
 	intake->data = data;
-	ok = intake->recording->timed ?
-		     op_recording_replay(intake->recording, take, intake, error) :
-		     op_untimed_replay(intake->recording, tracker, take, intake, error);
+	if (intake->itrace)
+		ok = op_itrace_replay(intake->itrace, tracker, take, intake, error);
+	else if (intake->recording->timed)
+		ok = op_recording_replay(intake->recording, take, intake, error);
+	else
+		ok = op_untimed_replay(intake->recording, tracker, take, intake, error);
 	op_progress_end(&intake->progress);
 	return ok;
 }
@@ -136,6 +179,22 @@ static void print_naming_notes(const op_intake *intake, const op_session *sessio
 		    ", so the files under --root are trusted to be the right ones.");
 }
 
+static void print_gaps(struct op_itrace_gaps gaps)
+{
+	uint64_t total = gaps.overflows + gaps.missing_code + gaps.lost_data + gaps.errors;
+
+	if (total)
+		fprintf(stderr,
+			"Gaps in the trace: %" PRIu64 " (overflows: %" PRIu64
+			", missing code: %" PRIu64 ", lost data: %" PRIu64 ", undecodable: %" PRIu64
+			").\n",
+			total, gaps.overflows, gaps.missing_code, gaps.lost_data, gaps.errors);
+	if (gaps.missing_code)
+		fputs("A trace is followed through the very code that ran; give that with --root, "
+		      "--vdso and --kcore.\n",
+		      stderr);
+}
+
 void op_intake_print_notes(const op_intake *intake, const op_session *session)
 {
 	const op_recording *recording = intake->recording;
@@ -152,16 +211,25 @@ void op_intake_print_notes(const op_intake *intake, const op_session *session)
 	if (recording->trace_errors)
 		fprintf(stderr, "It lists errors from the decoding of a trace: %" PRIu64 ".\n",
 			recording->trace_errors);
+	if (intake->itrace)
+		print_gaps(op_itrace_gaps(intake->itrace));
+	else if (recording->trace_info)
+		fputs("It has a hardware trace, which was left out; --itrace decodes Intel PT.\n",
+		      stderr);
 	print_naming_notes(intake, session);
 }
 
 void op_intake_clear(op_intake *intake)
 {
+	g_clear_pointer(&intake->itrace, op_itrace_free);
 	op_recorded_code_clear(&intake->sources);
 	g_clear_pointer(&intake->recording, op_recording_free);
 	g_clear_pointer(&intake->unchecked, g_hash_table_unref);
 	g_free(intake->root);
 	g_free(intake->kallsyms);
 	g_free(intake->cpu_type);
+	g_free(intake->tsc_offset);
+	g_free(intake->kernel_start);
+	g_free(intake->kcore);
 	g_strfreev(intake->vdsos);
 }

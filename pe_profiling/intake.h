@@ -1,7 +1,7 @@
 /* What opimport and opscript share: their options for a recording, and the way through it. */
 #pragma once
 
-#include "libop/convert/tracker.h"
+#include "libop/convert/itrace.h"
 #include "libop/record/recording.h"
 #include "libutil/cli.h"
 #include "libutil/progress.h"
@@ -10,9 +10,12 @@ typedef struct op_intake {
 	/* From the command line. */
 	char *root, *kallsyms, *cpu_type;
 	GStrv vdsos;
+	int decodes_traces;
+	char *tsc_offset, *kernel_start, *kcore;
 
 	op_recording *recording;
 	struct op_code_sources sources;
+	op_itrace *itrace;
 	op_progress progress;
 	GHashTable *unchecked; /* paths that were mapped without a build id */
 	uint32_t events_named;

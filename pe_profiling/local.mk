@@ -79,3 +79,24 @@ bin_ophelp_SOURCES = \
 	pe_profiling/ophelp_print.c \
 	pe_profiling/ophelp_query.c \
 	pe_profiling/ophelp_query.h
+
+bin_PROGRAMS += bin/opscript
+bin_opscript_LDADD = pe_profiling/libintake.a $(OP_ARCHIVES)
+bin_opscript_SOURCES = \
+	pe_profiling/opscript.c \
+	pe_profiling/script_child.c \
+	pe_profiling/script_child.h \
+	pe_profiling/script_json.c \
+	pe_profiling/script_starter.c \
+	pe_profiling/script_starter.h \
+	pe_profiling/script_stats.c \
+	pe_profiling/script_stats.h \
+	pe_profiling/script_stream.c \
+	pe_profiling/script_stream.h \
+	pe_profiling/script_text.c \
+	pe_profiling/tracepoints.h
+if HAVE_TRACEEVENT
+bin_opscript_SOURCES += pe_profiling/tracepoints.c
+else
+bin_opscript_SOURCES += pe_profiling/tracepoints_none.c
+endif

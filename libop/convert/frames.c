@@ -2,12 +2,14 @@
 
 #include "libop/convert/unwind.h"
 
-static inline void push(op_frames *frames, uint32_t site)
+static inline void push(op_frames *frames, uint32_t site, uint64_t address)
 {
 	if (frames->len == frames->capacity) {
 		frames->capacity = MAX(2 * frames->capacity, 256);
 		frames->sites = g_renew(uint32_t, frames->sites, frames->capacity);
+		frames->addresses = g_renew(uint64_t, frames->addresses, frames->capacity);
 	}
+	frames->addresses[frames->len] = address;
 	frames->sites[frames->len++] = site;
 }
 
@@ -37,12 +39,30 @@ static void add_callchain(op_frames *frames, op_tracker *tracker, struct op_proc
 			if (site == OP_NONE)
 				totals->unmapped_frames++;
 			else
-				push(frames, site);
+				push(frames, site, address);
 		}
+		if (record->sample.branches_are_calls && context == (uint64_t)PERF_CONTEXT_USER)
+			return;
 		is_first = false;
 		is_return = true;
 		if (++length == record->sample.chain_limit)
 			frames->end = OP_STACK_TOO_LONG;
+	}
+}
+
+/* Some processors keep a stack of the calls that have not returned. */
+static void add_calls(op_frames *frames, op_tracker *tracker, struct op_process *process,
+		      struct op_cursor calls, struct op_run_totals *totals)
+{
+	while (op_cursor_left(&calls)) {
+		uint64_t from = op_cursor_u64(&calls);
+		uint32_t site = op_tracker_site(tracker, process, from, false);
+
+		op_cursor_take(&calls, 2 * sizeof(uint64_t));
+		if (site == OP_NONE)
+			totals->unmapped_frames++;
+		else
+			push(frames, site, from);
 	}
 }
 
@@ -83,7 +103,7 @@ static enum op_stack_end unwind(op_frames *frames, op_tracker *tracker, struct o
 		if (rule->is_signal)
 			site = op_tracker_site(tracker, process, address, false);
 		if (!has_leaf && site != OP_NONE)
-			push(frames, site);
+			push(frames, site, address);
 		has_leaf = false;
 	} while (op_unwinder_step(unwinder, rule));
 	return unwinder->end;
@@ -120,18 +140,21 @@ void op_frames_collect(op_frames *frames, op_tracker *tracker, const struct op_t
 		site = op_tracker_site(tracker, thread->process, sample->sample.ip, false);
 	if (site == OP_NONE)
 		return;
-	push(frames, site);
+	push(frames, site, sample->sample.ip);
 	add_callchain(frames, tracker, thread->process, sample, totals);
-	if (sample->sample.stack_room && frames->end == OP_STACK_WHOLE)
+	if (sample->sample.branches_are_calls)
+		add_calls(frames, tracker, thread->process, sample->sample.branches, totals);
+	else if (sample->sample.stack_room && frames->end == OP_STACK_WHOLE)
 		add_user_stack(frames, tracker, thread, sample);
 	if (frames->end != OP_STACK_WHOLE)
 		push(frames,
-		     op_session_add_marker(op_tracker_session(tracker), OP_TRUNCATED_MARKER));
+		     op_session_add_marker(op_tracker_session(tracker), OP_TRUNCATED_MARKER), 0);
 }
 
 void op_frames_clear(op_frames *frames)
 {
 	g_free(frames->sites);
+	g_free(frames->addresses);
 	g_clear_pointer(&frames->rules, g_ptr_array_unref);
 	*frames = (op_frames){ 0 };
 }

@@ -4,7 +4,8 @@
 #include "libop/convert/tracker.h"
 
 typedef struct op_frames {
-	uint32_t *sites; /* innermost first */
+	uint32_t *sites;     /* innermost first */
+	uint64_t *addresses; /* of each; 0 for a marker */
 	uint32_t len, capacity;
 	enum op_stack_end end; /* unless it is whole, the last site is the marker of that */
 	GPtrArray *rules;      /* the struct op_frame_rule of each site, once it is needed */

@@ -7,6 +7,7 @@ libop_libop_a_SOURCES += \
 	libop/convert/converter.h \
 	libop/convert/frames.c \
 	libop/convert/frames.h \
+	libop/convert/itrace.h \
 	libop/convert/jit.c \
 	libop/convert/jit.h \
 	libop/convert/jit_files.c \
@@ -31,4 +32,15 @@ if ARCH_X86
 libop_libop_a_SOURCES += libop/convert/unwind_x86.c
 else
 libop_libop_a_SOURCES += libop/convert/unwind_other.c
+endif
+
+if HAVE_IPT
+libop_libop_a_SOURCES += \
+	libop/convert/intel_pt.c \
+	libop/convert/intel_pt.h \
+	libop/convert/itrace.c \
+	libop/convert/traced_code.c \
+	libop/convert/traced_code.h
+else
+libop_libop_a_SOURCES += libop/convert/itrace_none.c
 endif

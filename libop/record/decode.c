@@ -65,10 +65,11 @@ static struct op_cursor slice_read(struct op_cursor *cur, uint64_t format)
 		words(format & (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING));
 	size_t each = 1 + words(format & (PERF_FORMAT_ID | PERF_FORMAT_LOST));
 	struct op_cursor ahead = *cur;
+	uint64_t members = op_cursor_u64(&ahead);
 
 	if (!(format & PERF_FORMAT_GROUP))
 		return op_cursor_slice(cur, times + each, WORD);
-	return op_cursor_slice(cur, 1 + times + each * MIN(op_cursor_u64(&ahead), cur->size), WORD);
+	return op_cursor_slice(cur, 1 + times + each * MIN(members, cur->size), WORD);
 }
 
 static void read_user_state(struct op_cursor *cur, const struct perf_event_attr *attr,
@@ -113,6 +114,8 @@ static void read_sample(struct op_cursor *cur, const struct perf_event_attr *att
 
 		u64_if(cur, attr->branch_sample_type & PERF_SAMPLE_BRANCH_HW_INDEX, 0);
 		sample->branches = op_cursor_slice(cur, count, BRANCH_WORDS * WORD);
+		sample->branches_are_calls =
+			attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK;
 		op_cursor_slice(cur, attr->branch_sample_type & BRANCH_COUNTERS ? count : 0, WORD);
 	}
 	read_user_state(cur, attr, sample);

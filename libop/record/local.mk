@@ -19,4 +19,6 @@ libop_libop_a_SOURCES += \
 	libop/record/perf_translate.c \
 	libop/record/record.h \
 	libop/record/recording.c \
-	libop/record/recording.h
+	libop/record/recording.h \
+	libop/record/traces.c \
+	libop/record/traces.h

@@ -41,12 +41,14 @@ void op_perf_find_kernel(op_recording *recording, const struct op_record *record
 		kernel->build_id = map->build_id;
 }
 
-/* From "[name]" or from the path of its file. */
-static char *module_name(const char *path)
+/* From "[name]" or from the path of its file.  It lasts until the module is mapped again. */
+static const char *name_module(const op_recording *recording, const char *path)
 {
-	const char *name = *path == '[' ? path + 1 : op_base_name(path);
+	const char *start = *path == '[' ? path + 1 : op_base_name(path);
+	char *name = g_strdelimit(g_strndup(start, strcspn(start, "].")), "-", '_');
 
-	return g_strdelimit(g_strndup(name, strcspn(name, "].")), "-", '_');
+	g_hash_table_replace(recording->module_files, name, g_strdup(path));
+	return name;
 }
 
 static bool translate_mmap(op_perf_translator *translator, struct op_record record, GError **error)
@@ -54,7 +56,6 @@ static bool translate_mmap(op_perf_translator *translator, struct op_record reco
 	const op_recording *recording = translator->recording;
 	const struct op_build_id *id = g_hash_table_lookup(recording->build_ids, record.mmap.path);
 	unsigned mode = record.misc & PERF_RECORD_MISC_CPUMODE_MASK;
-	g_autofree char *module = NULL;
 
 	if (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER)
 		return true;
@@ -67,7 +68,7 @@ static bool translate_mmap(op_perf_translator *translator, struct op_record reco
 						.build_id = recording->kernel.build_id,
 						.executable = true };
 	else if (op_record_in_kernel(&record))
-		record.mmap.path = module = module_name(record.mmap.path);
+		record.mmap.path = name_module(recording, record.mmap.path);
 	return translator->sink(&record, translator->data, error);
 }
 

@@ -131,6 +131,7 @@ op_recording *op_recording_open(const char *path, bool with_traces, GError **err
 	recording->name = g_strdup(strcmp(path, "-") ? path : "standard input");
 	recording->layout = op_layout_new();
 	recording->build_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	recording->module_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	op_table_init(&recording->counts, struct op_record_count, count);
 	if (!open_file(recording, path, with_traces, error)) {
 		g_prefix_error(error, "%s: ", recording->name);
@@ -153,6 +154,7 @@ void op_recording_free(op_recording *recording)
 	g_free(recording->cpuid);
 	g_free(recording->architecture);
 	g_hash_table_unref(recording->build_ids);
+	g_hash_table_unref(recording->module_files);
 	g_clear_pointer(&recording->trace_info, g_bytes_unref);
 	op_table_clear(&recording->counts.base);
 	op_close(&recording->fd);

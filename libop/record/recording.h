@@ -44,6 +44,7 @@ typedef struct op_recording {
 	struct op_recorded_kernel kernel;
 	char *cpu_name, *cpuid, *architecture; /* NULL if unknown */
 	GHashTable *build_ids;		       /* struct op_build_id by path */
+	GHashTable *module_files;	       /* paths by name */
 	int64_t written;		       /* nanoseconds since the epoch; a pipe's is never */
 	bool timed;			       /* else records come in the order of the file */
 	struct op_tsc_conversion tsc;
