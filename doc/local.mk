@@ -3,6 +3,8 @@ dist_doc_DATA += doc/formats.md
 
 # Where the readers of OProfile's XML look for it.
 schemadir = $(datadir)/doc/oprofile
-dist_schema_DATA = doc/opreport.xsd
+dist_schema_DATA = doc/ophelp.xsd doc/opreport.xsd
 dist_man_MANS += doc/opgprof.1 doc/oparchive.1
 dist_doc_DATA += doc/comparing.md doc/exports.md
+dist_man_MANS += doc/ophelp.1
+dist_doc_DATA += doc/events.md
