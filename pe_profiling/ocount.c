@@ -1,4 +1,3 @@
-#include <inttypes.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -33,22 +32,6 @@ static void ocount_clear(ocount *run)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ocount, ocount_clear)
 
-static void show_events(const GPtrArray *events)
-{
-	for (unsigned i = 0; i < events->len; i++) {
-		const struct op_event *event = events->pdata[i];
-
-		for (unsigned j = 0; j < event->encodings->len; j++) {
-			const struct op_encoding *encoding = op_event_encoding(event, j);
-
-			printf("event %s: pmu=%s type=%u config=0x%" PRIx64 " config1=0x%" PRIx64
-			       " kernel=%d user=%d\n",
-			       event->name, encoding->pmu, encoding->type, encoding->config[0],
-			       encoding->config[1], event->kernel, event->user);
-		}
-	}
-}
-
 /* All that can be refused before anything runs. */
 static bool set_up(ocount *run, GError **error)
 {
@@ -61,8 +44,6 @@ static bool set_up(ocount *run, GError **error)
 	op_cli_print_notes(notes);
 	if (!run->counting.events)
 		return false;
-	if (options->verbose)
-		show_events(run->counting.events);
 	run->out = op_cli_open_output(options->output_file, error);
 	return run->out;
 }

@@ -8,7 +8,7 @@
 
 struct choice {
 	op_resolver *resolver;
-	bool whole_cpus;
+	bool whole_cpus, verbose;
 	GPtrArray *changes, *notes;
 };
 
@@ -27,10 +27,24 @@ static GPtrArray *choose_stand_ins(const struct choice *choice, GError **error)
 	return events;
 }
 
+static void show(const struct op_event *event)
+{
+	for (unsigned i = 0; i < event->encodings->len; i++) {
+		g_autofree char *text = op_encoding_text(op_event_encoding(event, i));
+
+		printf("event %s: %s", event->name, text);
+		if (event->scale > 0)
+			printf(" scale=%.17g", event->scale);
+		printf("%s%s\n", event->unit ? " unit=" : "", event->unit ? event->unit : "");
+	}
+}
+
 static bool fit_all(const struct choice *choice, GPtrArray *events, GError **error)
 {
 	unsigned absent = 0;
 
+	for (unsigned i = 0; choice->verbose && i < events->len; i++)
+		show(events->pdata[i]);
 	for (unsigned i = 0; i < events->len; i++) {
 		struct op_event *event = events->pdata[i];
 		int failure = op_fit_event(event, choice->whole_cpus, choice->changes);
@@ -62,7 +76,8 @@ GPtrArray *ocount_choose_events(const ocount_options *options, GPtrArray *notes,
 {
 	g_autoptr(op_resolver) resolver = op_resolver_new(NULL);
 	g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func(g_free);
-	const struct choice choice = { resolver, options->scope == OP_COUNT_CPUS, changes, notes };
+	const struct choice choice = { resolver, options->scope == OP_COUNT_CPUS, options->verbose,
+				       changes, notes };
 	g_autoptr(GPtrArray) events =
 		op_resolve_events(resolver, options->events, OP_FOR_COUNTING, error);
 

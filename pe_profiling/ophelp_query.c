@@ -235,14 +235,9 @@ bool op_print_resolved_mask(const struct op_query *query, GError **error)
 static void print_encodings(const struct op_event *event)
 {
 	for (unsigned i = 0; i < event->encodings->len; i++) {
-		const struct op_encoding *encoding = op_event_encoding(event, i);
+		g_autofree char *text = op_encoding_text(op_event_encoding(event, i));
 
-		printf("pmu=%s type=%u config=0x%" PRIx64, encoding->pmu, encoding->type,
-		       encoding->config[0]);
-		for (int word = 1; word < OP_CONFIG_WORDS; word++)
-			if (word < 3 || encoding->config[word])
-				printf(" config%d=0x%" PRIx64, word, encoding->config[word]);
-		putchar('\n');
+		puts(text);
 	}
 }
 

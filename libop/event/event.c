@@ -1,6 +1,7 @@
 #include "libop/event/event.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 
 #include "libop/event/cpu_type.h"
 #include "libutil/file.h"
@@ -61,6 +62,19 @@ struct op_encoding *op_event_add_encoding(struct op_event *event, const char *pm
 bool op_encoding_is_on_cpu(const struct op_encoding *encoding, int cpu)
 {
 	return !encoding->cpus || op_has_number(encoding->cpus, cpu);
+}
+
+char *op_encoding_text(const struct op_encoding *encoding)
+{
+	GString *text = g_string_new(NULL);
+
+	g_string_printf(text, "pmu=%s type=%u config=0x%" PRIx64, encoding->pmu, encoding->type,
+			encoding->config[0]);
+	for (int word = 1; word < OP_CONFIG_WORDS; word++)
+		if (word < 3 || encoding->config[word])
+			g_string_append_printf(text, " config%d=0x%" PRIx64, word,
+					       encoding->config[word]);
+	return g_string_free(text, false);
 }
 
 static bool same_encoding(const struct op_encoding *a, const struct op_encoding *b)

@@ -77,6 +77,9 @@ static inline struct op_encoding *op_event_encoding(const struct op_event *event
 
 bool op_encoding_is_on_cpu(const struct op_encoding *encoding, int cpu);
 
+/* "pmu=NAME type=N config=0x.. config1=0x.. config2=0x..", and config3 if set.  Free it. */
+char *op_encoding_text(const struct op_encoding *encoding);
+
 /* The type, configs, period and modes.  Whoever opens it sets the rest. */
 struct perf_event_attr op_event_attr(const struct op_event *event,
 				     const struct op_encoding *encoding);

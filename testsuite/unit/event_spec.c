@@ -33,7 +33,8 @@ static void spell(GString *text, const op_event_spec *spec, bool has_count)
 	if (!mask_first)
 		g_string_append_printf(text, ":%s", spec->mask ? spec->mask : "");
 	if (by_letter)
-		g_string_append_printf(text, ":%s%s", spec->kernel ? "k" : "", spec->user ? "u" : "");
+		g_string_append_printf(text, ":%s%s", spec->kernel ? "k" : "",
+				       spec->user ? "u" : "");
 	else
 		g_string_append_printf(text, ":%d:%d", spec->kernel, spec->user);
 	if (spec->precise)
@@ -42,7 +43,8 @@ static void spell(GString *text, const op_event_spec *spec, bool has_count)
 
 UNIT_TEST(event_spec, every_spelling_reads_back)
 {
-	static char *const heads[] = { "cycles", "A.B", "r1a8", "cpu/event=1,name='a:b',inv/", "ibs_op//" };
+	static char *const heads[] = { "cycles", "A.B", "r1a8", "cpu/event=1,name='a:b',inv/",
+				       "ibs_op//" };
 	static char *const masks[] = { NULL, "any", "4K", "L3_MISS", "kupo" };
 
 	for (int round = 0; round < ROUNDS; round++) {
@@ -94,17 +96,16 @@ static const char *make_host(void)
 		{ "uncore_imc_2/alias", "uncore_type_6_2\n" },
 		{ "uncore_imc_10/type", "20\n" },
 		{ "uncore_imc_free_0/type", "30\n" },
-		{ "tracing/events/sched/sched_exit/format", "name: sched_exit\nID: 7\n" },
-		{ "tracing/events/sched/sched_fork/format", "name: sched_fork\nID: 8\n" },
-		{ "tracing/events/sched/enable", "0\n" },
 	};
 	const char *root = unit_directory();
-	g_autofree char *tracefs = g_strconcat(root, "/bus/event_source/devices/tracing", NULL);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
 		add_file(root, files[i][0], files[i][1]);
+	unit_write(root, "events/sched/sched_exit/format", "name: sched_exit\nID: 7\n", -1);
+	unit_write(root, "events/sched/sched_fork/format", "name: sched_fork\nID: 8\n", -1);
+	unit_write(root, "events/sched/enable", "0\n", -1);
 	g_setenv("SYSFS_PATH", root, true);
-	g_setenv("TRACEFS_PATH", tracefs, true);
+	g_setenv("TRACEFS_PATH", root, true);
 	return root;
 }
 
@@ -119,8 +120,8 @@ static char *encode(const char *list)
 {
 	g_autoptr(op_resolver) resolver = op_resolver_new("Nobody-1-1");
 	g_autoptr(GError) error = NULL;
-	g_autoptr(GPtrArray) events =
-		op_resolve_events(resolver, (char *[]){ (char *)list, NULL }, OP_FOR_SAMPLING, &error);
+	g_autoptr(GPtrArray) events = op_resolve_events(resolver, (char *[]){ (char *)list, NULL },
+							OP_FOR_SAMPLING, &error);
 	GString *text = g_string_new(events ? "" : error->message);
 
 	g_assert_true(!events != !error);
@@ -143,7 +144,8 @@ UNIT_TEST(event_spec, known_encodings_and_refusals)
 {
 	static const char *const cases[][2] = {
 		{ "Instructions,r1A8:u,instructions", "0:1:0 4:1a8:0" },
-		{ "L1-dcache-load-misses,llc-stores,l1i-prefetch-miss", "3:10000:0 3:102:0 3:10201:0" },
+		{ "L1-dcache-load-misses,llc-stores,l1i-prefetch-miss",
+		  "3:10000:0 3:102:0 3:10201:0" },
 		{ "cpu/event=0x1c0,inv/u", "4:1008000c0:0" },
 		{ "CPU/ Event = 010 /", "4:a:0" },
 		{ "cpu/ldlat=30,mem-loads/,mem-loads", "4:cd:1e 4:cd:3" },
@@ -162,7 +164,8 @@ UNIT_TEST(event_spec, known_encodings_and_refusals)
 		{ "cpu/period=0/", "Invalid value in term period=0*" },
 		{ "uncore_imc_3//", "Cannot find PMU uncore_imc_3\nDid you mean uncore_imc_2*" },
 		{ "iTLB-stores", "Cannot find event iTLB-stores\nDid you mean dTLB-stores*" },
-		{ "sched:sched_frok", "Cannot find event sched:sched_frok\nDid you mean sched:sched_fork*" },
+		{ "sched:sched_frok",
+		  "Cannot find event sched:sched_frok\nDid you mean sched:sched_fork*" },
 		{ "cycles:0", "Invalid count for event cycles:0*" },
 		{ "cycles:-5", "Invalid count*" },
 		{ "cycles:99999999999999999999", "Invalid count*" },
@@ -185,8 +188,11 @@ UNIT_TEST(event_spec, known_encodings_and_refusals)
 /* encode() checks that there are usable events or an error, and never both. */
 UNIT_TEST(event_spec, any_text_resolves_or_is_refused)
 {
-	static const char *const pieces[] = { "cpu", "/", "/", ":", ":", ",", "=", "event", "u", "pp", "0", "0x1f",
-		"*", ".", "'", " ", "name", "sched", "mem-loads", "cycles", "r", "-", "?", "\\", "\xff", ".." };
+	static const char *const pieces[] = { "cpu",	   "/",	     "/", ":",	":",	",",
+					      "=",	   "event",  "u", "pp", "0",	"0x1f",
+					      "*",	   ".",	     "'", " ",	"name", "sched",
+					      "mem-loads", "cycles", "r", "-",	"?",	"\\",
+					      "\xff",	   ".." };
 
 	make_host();
 	for (int round = 0; round < ROUNDS; round++) {
@@ -207,9 +213,13 @@ UNIT_TEST(event_spec, a_value_fills_its_bits_from_the_lowest)
 		int low = g_test_rand_int_range(0, 30), width = g_test_rand_int_range(1, 10);
 		int high = g_test_rand_int_range(40, 55), high_width = g_test_rand_int_range(1, 10);
 		uint64_t value = random_u64() >> (64 - width - high_width);
-		g_autofree char *format = g_strdup_printf("config1:%d-%d,%d-%d\n", low, low + width - 1, high, high + high_width - 1);
-		g_autofree char *list = g_strdup_printf("cpu/field=%" PRIu64 "/,cpu/field=%d/", value, 1 << (width + high_width));
-		g_autofree char *wanted = g_strdup_printf("4:0:%" PRIx64, (value & ((1U << width) - 1)) << low | value >> width << high);
+		g_autofree char *format = g_strdup_printf(
+			"config1:%d-%d,%d-%d\n", low, low + width - 1, high, high + high_width - 1);
+		g_autofree char *list = g_strdup_printf("cpu/field=%" PRIu64 "/,cpu/field=%d/",
+							value, 1 << (width + high_width));
+		g_autofree char *wanted =
+			g_strdup_printf("4:0:%" PRIx64, (value & ((1U << width) - 1)) << low |
+								value >> width << high);
 		g_autofree char *refusal = NULL;
 		g_autofree char *result = NULL;
 
