@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <unistd.h>
 
 #include "libutil/file.h"
 #include "testsuite/unit/unit.h"
@@ -36,6 +37,7 @@ void unit_write(const char *directory, const char *name, const void *data, gssiz
 	g_autofree char *parent = g_path_get_dirname(path);
 
 	g_assert_cmpint(g_mkdir_with_parents(parent, 0755), ==, 0);
+	unlink(path); /* GLib 2.74 would not truncate it */
 	g_assert_true(
 		g_file_set_contents_full(path, data, size, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
 }
