@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "libop/convert/untimed.h"
-#include "libop/event/arch.h"
+#include "libop/event/cpu_model.h"
 #include "libutil/text.h"
 #include "pe_profiling/recorded_code.h"
 #include "pe_profiling/recorded_events.h"
@@ -56,7 +56,7 @@ static bool name_events(op_intake *intake, GError **error)
 			       intake->cpu_type);
 	if (recording->kind == OP_RECORDING_OPROFILE) {
 		type = intake->cpu_type ? op_cpu_type_by_name(intake->cpu_type) :
-					  op_arch_host_type();
+					  op_host_cpu_type();
 		for (uint32_t i = 0; i < recording->layout->events->len; i++)
 			if (!op_recorded_event_look_up(op_layout_event(recording->layout, i), type,
 						       error))

@@ -1,7 +1,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "libop/event/arch.h"
+#include "libop/event/cpu_model.h"
 #include "libutil/clock.h"
 #include "pe_profiling/host_code.h"
 #include "pe_profiling/negotiate.h"
@@ -94,7 +94,7 @@ static void describe_run(operf *run)
 					       g_strdup("--system-wide");
 	info->host = g_strdup(host.nodename);
 	info->kernel_release = g_strdup(host.release);
-	info->cpu_type = op_arch_host_type()->number;
+	info->cpu_type = op_host_cpu_type()->number;
 	info->mhz = op_host_mhz();
 	info->separate_thread = options->separate_thread;
 	info->separate_cpu = options->separate_cpu;

@@ -87,7 +87,7 @@ const struct op_cpu_type *op_cpu_model_type(const struct op_cpu_model *model)
 	return model->type ? op_cpu_type_by_name(model->type) : op_cpu_type_by_number(OP_CPU_TIMER);
 }
 
-const struct op_cpu_type *op_arch_host_type(void)
+const struct op_cpu_type *op_host_cpu_type(void)
 {
 	g_autofree char *cpuid = op_cpuid(NULL);
 

@@ -40,3 +40,6 @@ const struct op_cpu_model *op_cpu_model_using(const char *directory);
 
 /* The timer type if OProfile would not recognise it. */
 const struct op_cpu_type *op_cpu_model_type(const struct op_cpu_model *model);
+
+/* OProfile's type for $PERF_CPUID, else for this host; the timer type if it has none. */
+const struct op_cpu_type *op_host_cpu_type(void);

@@ -257,7 +257,7 @@ bool op_vendor_events_read(op_vendor_events *events, const char *path, const cha
 	g_autoptr(json_object) top = text ? parse(path, text, error) : NULL;
 	json_object *list = json_object_is_type(top, json_type_array) ? top : member(top, "Events");
 
-	if (!list) /* such as the kernel's descriptions of metric groups */
+	if (!top || !list) /* the kernel's descriptions of metric groups have no list */
 		return top;
 	if (!json_object_is_type(list, json_type_array)) {
 		op_set_error(error, OP_ERROR_CORRUPT, "\"Events\" is not a list");
