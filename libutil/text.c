@@ -113,10 +113,14 @@ static int by_value(const void *a, const void *b)
 
 void op_sort_numbers(GArray *numbers)
 {
+	int *all = (int *)numbers->data;
+	unsigned kept = 0;
+
 	g_array_sort(numbers, by_value);
-	for (unsigned i = numbers->len; i-- > 1;)
-		if (g_array_index(numbers, int, i) == g_array_index(numbers, int, i - 1))
-			g_array_remove_index(numbers, i);
+	for (unsigned i = 0; i < numbers->len; i++)
+		if (!kept || all[i] != all[kept - 1])
+			all[kept++] = all[i];
+	g_array_set_size(numbers, kept);
 }
 
 const char *op_base_name(const char *path)

@@ -8,7 +8,7 @@
 #include "libutil/error.h"
 #include "libutil/file.h"
 #include "pe_profiling/perf_event.h"
-#include "pe_profiling/procfs.h"
+#include "pe_profiling/tasks.h"
 
 #define MOST_ATTEMPTS 8
 /* The event of a counter that only serves others. */
@@ -60,12 +60,19 @@ static const struct op_event *event_at(const op_counters *counters, int index)
 	return counters->counting->events->pdata[index];
 }
 
-static bool has_all_cpus(const op_counters *counters, const struct op_encoding *encoding)
+/* One counter can follow a task everywhere, unless the encoding is for only some of the CPUs. */
+static void forget_whole_cpu_lists(const struct op_event *event, const GArray *online)
 {
-	for (unsigned i = 0; i < counters->online->len; i++)
-		if (!op_encoding_is_on_cpu(encoding, g_array_index(counters->online, int, i)))
-			return false;
-	return true;
+	for (unsigned i = 0; i < event->encodings->len; i++) {
+		struct op_encoding *encoding = op_event_encoding(event, i);
+		unsigned cpu = 0;
+
+		while (cpu < online->len &&
+		       op_encoding_is_on_cpu(encoding, g_array_index(online, int, cpu)))
+			cpu++;
+		if (cpu == online->len)
+			g_clear_pointer(&encoding->cpus, g_array_unref);
+	}
 }
 
 static bool belongs(const op_counters *counters, const struct op_encoding *encoding,
@@ -76,9 +83,9 @@ static bool belongs(const op_counters *counters, const struct op_encoding *encod
 	if (place->tid < 0)
 		return (shared || counters->counting->scope == OP_COUNT_CPUS) &&
 		       op_encoding_is_on_cpu(encoding, place->cpu);
-	if (shared || (place->cpu >= 0 && !op_encoding_is_on_cpu(encoding, place->cpu)))
-		return false;
-	return has_all_cpus(counters, encoding) == (place->cpu < 0);
+	if (place->cpu < 0)
+		return !shared && !encoding->cpus;
+	return !shared && encoding->cpus && op_encoding_is_on_cpu(encoding, place->cpu);
 }
 
 static int64_t topology(int cpu, const char *name)
@@ -266,6 +273,8 @@ op_counters *op_counters_open(const struct op_counting *counting, GError **error
 	counters->all = g_array_new(false, false, sizeof(struct counter));
 	g_array_set_clear_func(counters->all, close_counter);
 	counters->packages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	for (unsigned i = 0; i < counting->events->len; i++)
+		forget_whole_cpu_lists(counting->events->pdata[i], online);
 	op_raise_descriptor_limit();
 	if ((!by_cpu && !open_tasks(counters, error)) ||
 	    !open_on_cpus(counters, -1, by_cpu ? counting->ids : online, error) ||

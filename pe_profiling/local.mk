@@ -22,7 +22,9 @@ pe_profiling_libperf_a_SOURCES = \
 	pe_profiling/stack_sampling.c \
 	pe_profiling/stack_sampling.h \
 	pe_profiling/target.c \
-	pe_profiling/target.h
+	pe_profiling/target.h \
+	pe_profiling/tasks.c \
+	pe_profiling/tasks.h
 
 bin_PROGRAMS += bin/operf
 bin_operf_LDADD = pe_profiling/libperf.a $(OP_ARCHIVES)

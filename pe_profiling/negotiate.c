@@ -36,8 +36,8 @@ static int probe(const struct op_event *event, const struct op_encoding *encodin
 	int cpu = on_cpu || encoding->cpus ? first_cpu(encoding) : -1;
 	int failure;
 
-	/* Closing a tracepoint takes tens of milliseconds; a dummy asks for the same rights. */
-	if (attr.type == PERF_TYPE_TRACEPOINT) {
+	/* The kernel patches its code to open or close these.  A dummy asks for the same rights. */
+	if (attr.type == PERF_TYPE_TRACEPOINT || attr.type == PERF_TYPE_SOFTWARE) {
 		attr = op_perf_dummy(attr);
 		attr.exclude_kernel = !event->kernel;
 	}
@@ -118,6 +118,7 @@ static bool needs_kernel(const struct op_event *event)
 int op_fit_event(struct op_event *event, bool whole_cpus, GPtrArray *changes)
 {
 	int refusal = fit_encodings(event, whole_cpus, changes), failure;
+	struct perf_event_attr attr;
 
 	if ((refusal != EACCES && refusal != EPERM) || !event->kernel || needs_kernel(event))
 		return refusal;
@@ -127,10 +128,13 @@ int op_fit_event(struct op_event *event, bool whole_cpus, GPtrArray *changes)
 		event->kernel = true;
 		return refusal;
 	}
-	say(changes,
-	    g_strdup(event->period ?
-			     "no right to sample the kernel, so sampling user space only" :
-			     "no right to count in the kernel, so counting user space only"));
+	attr = op_event_attr(event, op_event_encoding(event, 0));
+	if (event->period)
+		say(changes,
+		    g_strdup("no right to sample the kernel, so sampling user space only"));
+	else if (!op_event_is_clock(&attr)) /* a clock counts on in the kernel */
+		say(changes,
+		    g_strdup("no right to count in the kernel, so counting user space only"));
 	return failure;
 }
 

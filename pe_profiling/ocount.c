@@ -5,8 +5,8 @@
 #include "libutil/text.h"
 #include "pe_profiling/ocount_events.h"
 #include "pe_profiling/ocount_output.h"
-#include "pe_profiling/procfs.h"
 #include "pe_profiling/target.h"
+#include "pe_profiling/tasks.h"
 
 /* How often to look whether listed tasks are still there. */
 #define LONGEST_WAIT (100 * OP_MILLISECOND)

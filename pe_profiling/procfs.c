@@ -8,71 +8,6 @@
 #include "libutil/file.h"
 #include "libutil/text.h"
 
-static GString *read_proc(int pid, const char *name)
-{
-	g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
-
-	return op_read_file(AT_FDCWD, path, NULL);
-}
-
-GArray *op_list_threads(int pid)
-{
-	g_autofree char *path = pid ? g_strdup_printf("/proc/%d/task", pid) : g_strdup("/proc");
-	g_autoptr(GDir) dir = g_dir_open(path, 0, NULL);
-	GArray *ids = g_array_new(false, false, sizeof(int));
-	uint64_t number;
-
-	for (const char *name; dir && (name = g_dir_read_name(dir));)
-		if (op_parse_u64(name, 10, &number))
-			g_array_append_vals(ids, &(int){ (int)number }, 1);
-	return ids;
-}
-
-int op_process_of(int tid)
-{
-	static const char label[] = "\nTgid:";
-	g_autoptr(GString) status = read_proc(tid, "status");
-	const char *line = status ? strstr(status->str, label) : NULL;
-
-	return line ? (int)g_ascii_strtoull(line + strlen(label), NULL, 10) : 0;
-}
-
-static bool thread_is_running(int tid)
-{
-	g_autoptr(GString) stat = read_proc(tid, "stat");
-	const char *end_of_name = stat ? strrchr(stat->str, ')') : NULL;
-
-	return end_of_name && end_of_name[1] && !strchr("ZX", end_of_name[2]);
-}
-
-bool op_is_running(int tid, bool with_siblings)
-{
-	g_autoptr(GArray) siblings = NULL;
-
-	if (thread_is_running(tid))
-		return true;
-	siblings = with_siblings ? op_list_threads(tid) : NULL;
-	return siblings && siblings->len > 1; /* a first thread that has ended stays listed */
-}
-
-void op_list_descendants(int pid, GArray *pids)
-{
-	g_autoptr(GArray) threads = op_list_threads(pid);
-
-	for (unsigned i = 0; i < threads->len; i++) {
-		g_autofree char *name =
-			g_strdup_printf("task/%d/children", g_array_index(threads, int, i));
-		g_autoptr(GString) children = read_proc(pid, name);
-		int child;
-
-		for (char *at = children ? children->str : "";
-		     (child = (int)g_ascii_strtoull(at, &at, 10));) {
-			g_array_append_val(pids, child);
-			op_list_descendants(child, pids);
-		}
-	}
-}
-
 /* Reads a number, and steps over the character that ends it. */
 static uint64_t take_number(char **text, unsigned base)
 {
@@ -107,7 +42,7 @@ static bool describe_mappings(struct op_record record, op_record_sink *sink, voi
 {
 	g_autofree char *link = g_strdup_printf("/proc/%u/exe", record.tid);
 	g_autofree char *program = g_file_read_link(link, NULL);
-	g_autoptr(GString) text = read_proc((int)record.tid, "maps");
+	g_autoptr(GString) text = op_read_proc((int)record.tid, "maps");
 	g_autoptr(GArray) maps = g_array_new(false, false, sizeof(struct op_mmap));
 	char *rest = text ? text->str : NULL;
 
@@ -140,7 +75,7 @@ static bool describe_process(int pid, op_record_sink *sink, void *data, GError *
 	for (unsigned i = 0; i < tids->len; i++) {
 		g_autofree char *file =
 			g_strdup_printf("task/%d/comm", g_array_index(tids, int, i));
-		g_autoptr(GString) name = read_proc(pid, file);
+		g_autoptr(GString) name = op_read_proc(pid, file);
 
 		if (!name || !name->len)
 			continue;
@@ -172,7 +107,7 @@ bool op_describe_blocked(int pid, op_record_sink *sink, void *data, GError **err
 	struct op_record record = { PERF_RECORD_SWITCH, PERF_RECORD_MISC_SWITCH_OUT, .pid = pid };
 
 	for (unsigned i = 0; i < tids->len; i++) {
-		g_autoptr(GString) status = read_proc(g_array_index(tids, int, i), "stat");
+		g_autoptr(GString) status = op_read_proc(g_array_index(tids, int, i), "stat");
 		const char *name_end = status ? strrchr(status->str, ')') : NULL;
 
 		record.tid = g_array_index(tids, int, i);

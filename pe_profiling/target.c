@@ -12,7 +12,7 @@
 #include "libutil/clock.h"
 #include "libutil/error.h"
 #include "libutil/file.h"
-#include "pe_profiling/procfs.h"
+#include "pe_profiling/tasks.h"
 
 #define PATIENCE_BEFORE_TERM (3 * OP_SECOND)
 #define PATIENCE_BEFORE_KILL (7 * OP_SECOND)

@@ -42,6 +42,11 @@ static GStrv parse_head(const char *text, op_event_spec *spec, GError **error)
 	size_t length = strcspn(text, ":/");
 
 	spec->name = g_strstrip(g_strndup(text, length));
+	if (*spec->name == '{') {
+		op_set_error(error, OP_ERROR_INVALID,
+			     "Events cannot be grouped. List them without the braces.");
+		return NULL;
+	}
 	if (text[length] == '/') {
 		const char *terms = text + length + 1, *end = strchr(terms, '/');
 		g_autofree char *inside = end ? g_strndup(terms, end - terms) : NULL;

@@ -124,6 +124,8 @@ static bool find_events(op_resolver *resolver, const op_event_spec *spec, GPtrAr
 		return true;
 	if (!cause)
 		return refuse_name(resolver, spec, trouble, error);
+	if (op_error_is(cause, OP_ERROR_NOT_FOUND) && spec->word && g_ascii_isdigit(*spec->word))
+		g_prefix_error(&cause, "Invalid event part %s\n", spec->word); /* as in 100k */
 	if (op_error_is(cause, OP_ERROR_NOT_FOUND))
 		suggest_masks(resolver, spec, &cause);
 	g_propagate_error(error, g_steal_pointer(&cause));

@@ -167,6 +167,8 @@ UNIT_TEST(event_spec, known_encodings_and_refusals)
 		{ "sched:sched_frok",
 		  "Cannot find event sched:sched_frok\nDid you mean sched:sched_fork*" },
 		{ "cycles:0", "Invalid count for event cycles:0*" },
+		{ "cycles:100k", "Invalid event part 100k\n*" },
+		{ "{cycles,cs}", "Events cannot be grouped*" },
 		{ "cycles:-5", "Invalid count*" },
 		{ "cycles:99999999999999999999", "Invalid count*" },
 		{ "cycles:pppp", "Invalid event part pppp*" },

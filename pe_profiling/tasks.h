@@ -1,0 +1,20 @@
+/* The processes and threads that /proc lists. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* The file @name of the task @pid, or NULL. */
+GString *op_read_proc(int pid, const char *name);
+
+/* The ids of the threads of @pid, or with 0 of all processes, as a GArray of int. */
+GArray *op_list_threads(int pid);
+
+/* The process that the thread @tid belongs to; 0 if there is no such thread. */
+int op_process_of(int tid);
+
+/* Whether the thread @tid, or @with_siblings any thread of its process, has not ended. */
+bool op_is_running(int tid, bool with_siblings);
+
+/* Appends the ids of the children of @pid, and of theirs, to @pids, a GArray of int. */
+void op_list_descendants(int pid, GArray *pids);
