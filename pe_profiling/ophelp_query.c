@@ -68,7 +68,7 @@ bool op_print_code(const struct op_query *query, GError **error)
 {
 	const char *name = query->words[0];
 	g_autoptr(GArray) matches = op_catalog_find(query->resolver->catalog, name, NULL, error);
-	g_autoptr(GPtrArray) others = NULL, names = NULL;
+	g_autoptr(GPtrArray) others = NULL;
 
 	if (!matches)
 		return false;
