@@ -13,6 +13,8 @@
 /* V8 signs the header's padding, and gives lines as they will be once perf adds an ELF header. */
 #define V8_SIGNATURE 0xDEADBEEF
 #define V8_LINE_SHIFT 0x40
+/* That of node 20 frees a script's name before it writes it, which spoils this much. */
+#define V8_SPOILT_BYTES 16
 
 enum {
 	JITDUMP_LOAD,
@@ -81,7 +83,7 @@ static enum op_jit_verdict parse_jitdump_header(struct op_jit_parser *parser, st
 	op_cursor_u32(cur); /* version */
 	size = op_cursor_u32(cur);
 	op_cursor_u32(cur); /* machine */
-	parser->lines_are_shifted = op_cursor_u32(cur) == V8_SIGNATURE;
+	parser->is_v8 = op_cursor_u32(cur) == V8_SIGNATURE;
 	op_cursor_seek(cur, JITDUMP_HEADER_SIZE - sizeof(uint64_t));
 	parser->has_times = !(op_cursor_u64(cur) & JITDUMP_CYCLE_COUNTS) && parser->clock_origin;
 	return take_sized(cur, magic == JITDUMP_MAGIC ? size : 0, JITDUMP_HEADER_SIZE);
@@ -129,11 +131,36 @@ static enum op_jit_verdict parse_jitdump(struct op_jit_parser *parser, struct op
 	return verdict == OP_JIT_PARSED && record.body.overrun ? OP_JIT_DAMAGED : verdict;
 }
 
+/* From "JS:*name SCRIPT:LINE:COLUMN"; NULL if it is not of that form. */
+static char *v8_script(const char *name)
+{
+	const char *start = strstr(name, " /"), *end = strrchr(name, ':');
+
+	end = start && end > start ? memrchr(start, ':', end - start) : NULL;
+	return end ? g_strndup(start + 1, end - start - 1) : NULL;
+}
+
+/* What is left of a spoilt name is enough to know @script by. */
+static const char *take_file(struct op_cursor *lines, const char *script)
+{
+	size_t size = script ? strlen(script) + 1 : 0, spoilt = MIN(V8_SPOILT_BYTES, size - 1);
+	struct op_cursor ahead = *lines;
+	const char *bytes = script ? op_cursor_take(&ahead, size) : NULL;
+
+	if (!bytes || memcmp(bytes + spoilt, script + spoilt, size - spoilt) != 0 ||
+	    g_utf8_validate(bytes, (gssize)size - 1, NULL))
+		return op_cursor_string(lines);
+	*lines = ahead;
+	return script;
+}
+
 static void add_jitdump_lines(const struct op_jit_parser *parser, struct op_cursor lines,
 			      const struct op_jit_event *load, GString *body)
 {
+	g_autofree char *script = parser->is_v8 ? v8_script(load->name) : NULL;
 	struct op_jit_line line = { 0 };
 	const char *last_file = NULL;
+	size_t without_lines = body->len;
 
 	for (uint64_t left = op_cursor_u64(&lines); left && !lines.overrun; left--) {
 		uint64_t address = op_cursor_u64(&lines);
@@ -141,11 +168,14 @@ static void add_jitdump_lines(const struct op_jit_parser *parser, struct op_curs
 
 		line.number = op_cursor_u32(&lines);
 		op_cursor_u32(&lines); /* column */
-		file = op_cursor_string(&lines);
+		file = take_file(&lines, script);
 		line.file = strcmp(file, JITDUMP_SAME_FILE) ? file : line.file;
-		add_line(body, load, address - (parser->lines_are_shifted ? V8_LINE_SHIFT : 0),
-			 line, &last_file);
+		add_line(body, load, address - (parser->is_v8 ? V8_LINE_SHIFT : 0), line,
+			 &last_file);
 	}
+	/* More than padding is left if a name was spoilt beyond repair. */
+	if (lines.overrun || (parser->is_v8 && op_cursor_left(&lines) >= sizeof(uint64_t)))
+		g_string_truncate(body, without_lines);
 }
 
 static enum op_jit_verdict parse_agent_header(struct op_jit_parser *parser, struct op_cursor *cur)

@@ -8,7 +8,7 @@ struct op_jit_parser {
 	int64_t clock_origin;
 	uint32_t edition;
 	uint64_t offset; /* in the file, of the entry at hand */
-	bool has_times, has_nanoseconds, lines_are_shifted;
+	bool has_times, has_nanoseconds, is_v8;
 	size_t address_size;
 	struct op_jit_event lines; /* a jitdump's, which come before their function */
 	GString *name;
