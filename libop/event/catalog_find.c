@@ -52,6 +52,7 @@ static struct op_catalog_match describe(op_catalog *catalog, const struct op_mas
 		g_autofree char *both = g_strconcat(line->name, ":", entry->name, NULL);
 
 		match.name = g_string_chunk_insert_const(catalog->strings, both);
+		match.description = entry->description;
 		match.config |= entry->config;
 		match.config1 = entry->config1;
 	}

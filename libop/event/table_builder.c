@@ -141,6 +141,14 @@ static const struct op_definition *find_default(GArray *siblings)
 	return best;
 }
 
+/* Vendors describe only masks, and what they say of one is not true of the others. */
+static const char *describe_event(const GArray *siblings, const struct op_definition *lead)
+{
+	if (lead->event_description)
+		return lead->event_description;
+	return siblings->len == 1 ? lead->description : "What its unit mask selects";
+}
+
 /* Adds a line with the masks that share the code of @lead, which is its default. */
 static void add_line(op_table_builder *builder, GArray *siblings, const struct op_definition *lead)
 {
@@ -150,8 +158,7 @@ static void add_line(op_table_builder *builder, GArray *siblings, const struct o
 		op_event_table_add_mask(builder->table, unmasked ? OP_NO_MASK_NAME : lead->event);
 	struct op_table_event line = {
 		.name = lead->event,
-		.description =
-			lead->event_description ? lead->event_description : lead->description,
+		.description = describe_event(siblings, lead),
 		.code = code_of(builder, lead),
 		.counters = lead->counters,
 		.minimum = MINIMUM_COUNT,

@@ -6,7 +6,7 @@
 struct op_definition {
 	const char *event;
 	const char *mask;	       /* NULL for what the event means alone */
-	const char *event_description; /* NULL to have its default mask's */
+	const char *event_description; /* NULL if only its masks are described */
 	const char *description;
 	uint64_t config, config1;
 	uint32_t counters;
