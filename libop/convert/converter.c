@@ -186,8 +186,9 @@ static void attribute(op_converter *converter, const struct op_thread *thread,
 
 	sample.origin.app = process->app;
 	sample.origin.name = thread->name;
-	sample.origin.pid = process->pid;
-	sample.origin.tid = thread->tid;
+	/* In its last moments a task has no id; the kernel gives -1, which would mean all. */
+	sample.origin.pid = process->pid == OP_ALL ? 0 : process->pid;
+	sample.origin.tid = thread->tid == OP_ALL ? 0 : thread->tid;
 	totals->attributed += sample.samples;
 	totals->stack_ends[end] += sample.samples;
 	if (process->app || process->is_kernel_thread) {
