@@ -143,7 +143,10 @@ static bool report(ocount *run, GError **error)
 		ocount_print_interval(run->out, &run->options, readings, op_now(CLOCK_REALTIME));
 	else
 		ocount_print_total(run->out, &run->options, readings, duration);
-	return !fflush(run->out) || op_fail_errno(error, "cannot write the results");
+	if (!fflush(run->out))
+		return true;
+	clearerr(run->out); /* so that it is told once */
+	return op_fail_errno(error, "cannot write the results");
 }
 
 static bool count(ocount *run, GError **error)

@@ -95,8 +95,9 @@ static bool refuse_name(op_resolver *resolver, const op_event_spec *spec, const 
 		op_suggest_names(error, full, tracepoints);
 		return false;
 	}
-	op_set_error(error, OP_ERROR_INVALID, "Cannot find event %s%s%s", spec->name,
-		     trouble ? "\n" : "", trouble ? trouble->message : "");
+	op_set_error(error, OP_ERROR_INVALID, "Cannot find event %s%s%s",
+		     trouble ? full : spec->name, trouble ? "\n" : "",
+		     trouble ? trouble->message : "");
 	op_resolver_suggest_events(resolver, spec->name, error);
 	return false;
 }
