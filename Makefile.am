@@ -25,12 +25,12 @@ noinst_PROGRAMS =
 noinst_LIBRARIES = $(OP_ARCHIVES)
 libop_libop_a_SOURCES =
 dist_man_MANS =
-dist_doc_DATA =
+dist_doc_DATA = README.md NEWS
 noinst_DATA =
 BUILT_SOURCES =
 CLEANFILES =
 LINT_CPPFLAGS =
-EXTRA_DIST = autogen.sh README.md examples scripts
+EXTRA_DIST = autogen.sh examples scripts
 
 include libutil/local.mk
 include libop/event/local.mk
@@ -46,6 +46,7 @@ include events/local.mk
 include testsuite/local.mk
 include bench/local.mk
 include doc/local.mk
+include scripts/local.mk
 
 .PHONY: print-lint-flags
 print-lint-flags:

@@ -78,8 +78,9 @@ bool operf_options_parse(operf_options *options, int argc, const char **argv, GE
 	int callgraph = 0, system_wide = 0;
 	const struct poptOption table[] = {
 		{ "events", 'e', POPT_ARG_ARGV, &options->events, 0,
-		  "sample these events (default: CPU cycles, or else cpu-clock)",
-		  "NAME[:COUNT[:MASK[:KERNEL[:USER]]]],..." },
+		  "sample these, each NAME[:COUNT[:MASK[:KERNEL[:USER]]]] (default: CPU cycles, or "
+		  "else cpu-clock)",
+		  "LIST" },
 		{ "pid", 'p', POPT_ARG_STRING, &pid, 0, "sample a running process", "PID" },
 		{ "system-wide", 's', POPT_ARG_NONE, &system_wide, 0, "sample everything", NULL },
 		{ "callgraph", 'g', POPT_ARG_NONE, &callgraph, 0, "record call stacks", NULL },

@@ -1,0 +1,12 @@
+# bash-completion loads the file that is named after the command.
+completiondir = $(datadir)/bash-completion/completions
+completed = $(notdir $(bin_PROGRAMS))
+
+install-data-hook:
+	$(MKDIR_P) "$(DESTDIR)$(completiondir)"
+	for name in $(completed); do \
+		$(INSTALL_DATA) $(srcdir)/scripts/completion.bash "$(DESTDIR)$(completiondir)/$$name" || exit; \
+	done
+
+uninstall-hook:
+	for name in $(completed); do rm -f "$(DESTDIR)$(completiondir)/$$name"; done
