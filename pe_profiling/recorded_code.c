@@ -73,6 +73,8 @@ static void add_host_code(struct op_code_sources *sources, const op_recording *r
 	bool same_kernel = ran_this_kernel(recording);
 	uint64_t size;
 
+	if (same_kernel && !sources->kallsyms)
+		sources->kallsyms = OP_KALLSYMS_PATH;
 	if (same_kernel && !sources->kernel && recording->kernel.size)
 		sources->kernel = !first_symbol || !strcmp(first_symbol, "_text") ?
 					  op_kernel_image(&size) :
@@ -84,8 +86,10 @@ static void add_host_code(struct op_code_sources *sources, const op_recording *r
 bool op_recorded_code_find(struct op_code_sources *sources, const op_recording *recording,
 			   const char *kallsyms, char *const *vdsos, GError **error)
 {
+	sources->same_host = names_this_host(&recording->info);
+	sources->kallsyms = kallsyms;
 	/* A recording that was cut short names no host. */
-	if (!recording->info.host || names_this_host(&recording->info))
+	if (!recording->info.host || sources->same_host)
 		sources->unchanged_since = recording->written;
 	sources->clock_origin = recording->info.clock_origin;
 	for (char *const *path = vdsos; path && *path; path++)

@@ -131,6 +131,7 @@ bool op_script_stream_take(const struct op_record *record, void *data, GError **
 	op_script_stream *stream = data;
 	const struct op_thread *thread;
 
+	op_tracker_set_time(stream->tracker, record->time);
 	if (record->type == PERF_RECORD_LOST || record->type == PERF_RECORD_LOST_SAMPLES)
 		stream->totals.lost += record->lost;
 	if (record->type != PERF_RECORD_SAMPLE) {

@@ -6,7 +6,7 @@ test_directories = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/testsuite/repro
 
 # All unit tests are one program, so that they are linked once.  Each file registers its own.
 check_PROGRAMS += testsuite/unit-tests
-testsuite_unit_tests_LDADD = reporting/libreport.a pe_profiling/libperf.a $(OP_ARCHIVES)
+testsuite_unit_tests_LDADD = reporting/libreport.a pe_profiling/libintake.a pe_profiling/libperf.a $(OP_ARCHIVES)
 testsuite_unit_tests_SOURCES = testsuite/unit/main.c testsuite/unit/unit.h
 include testsuite/unit/local.mk
 

@@ -4,6 +4,7 @@
 
 #include "libop/convert/mapped_file.h"
 #include "libop/image/kernel.h"
+#include "libop/image/kernel_parts.h"
 
 #define DELETED " (deleted)"
 /* Files are opened when they are mapped, before they can vanish; beyond this, when they are hit. */
@@ -106,8 +107,13 @@ const char *op_codes_label(op_codes *codes, const struct op_record *mmap)
 
 op_image *op_code_image(op_codes *codes, op_code *code)
 {
-	if (!code->sought)
+	if (code->sought)
+		return code->image;
+	if (code->file.path)
 		code->image = op_mapped_file_open(&code->file, &codes->sources);
+	if (!code->image && code->row.kind == OP_IMAGE_KERNEL_PART && codes->sources.kallsyms)
+		code->image = op_module_image(codes->sources.kallsyms, code->row.path + 1,
+					      code->file.start, code->file.length);
 	code->sought = true;
 	return code->image;
 }
@@ -161,14 +167,24 @@ op_code *op_codes_kernel_part(op_codes *codes, const char *name, op_image *image
 	return code;
 }
 
-op_code *op_codes_kernel(op_codes *codes, const char *path)
+op_code *op_codes_kernel(op_codes *codes, const struct op_mmap *map)
 {
 	op_code *code;
 
-	if (*path != '/')
-		return op_codes_kernel_part(codes, path, NULL);
-	code = add_code(codes, OP_IMAGE_KERNEL_FILE, path);
-	code->image = codes->sources.kernel;
+	if (*map->path == '/') {
+		code = add_code(codes, OP_IMAGE_KERNEL_FILE, map->path);
+		code->image = codes->sources.kernel;
+	} else {
+		code = op_codes_kernel_part(codes, map->path, NULL);
+		code->sought = false;
+	}
+	code->file = (struct op_mapped_file){
+		.path = map->module_file ? op_session_intern(codes->session, map->module_file) :
+					   NULL,
+		.build_id = map->build_id,
+		.start = map->start,
+		.length = map->length,
+	};
 	return code;
 }
 

@@ -16,6 +16,8 @@ struct op_code_sources {
 	 * inode will do if it has not been written since this time, in nanoseconds since the epoch.
 	 */
 	int64_t unchanged_since;
+	bool same_host;	      /* they were, as far as its name can tell */
+	const char *kallsyms; /* a list of symbols for modules, or NULL */
 	/* Those of the recorded host, or NULL.  They stay the caller's. */
 	op_image *kernel, *vdsos[OP_ABIS];
 };
@@ -37,7 +39,8 @@ const char *op_codes_label(op_codes *codes, const struct op_record *mmap);
 void op_codes_notice_vdso(op_codes *codes, const struct op_record *mmap);
 
 op_code *op_codes_file(op_codes *codes, const struct op_record *mmap);
-op_code *op_codes_kernel(op_codes *codes, const char *path);
+/* The core of the kernel, or a module. */
+op_code *op_codes_kernel(op_codes *codes, const struct op_mmap *map);
 /* A module, or code that the kernel generated.  It takes over @image, which can be NULL. */
 op_code *op_codes_kernel_part(op_codes *codes, const char *name, op_image *image);
 /* @program is that of the process, or NULL. */

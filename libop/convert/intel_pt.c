@@ -5,6 +5,8 @@
 #define TRACE_TYPE_INTEL_PT 1
 /* No real code runs this many instructions without a branch that the trace must decide. */
 #define LONGEST_WITHOUT_TRACE (1 << 20)
+#define LONGEST_READ_AHEAD 128
+#define PSB "\x02\x82\x02\x82\x02\x82\x02\x82\x02\x82\x02\x82\x02\x82\x02\x82"
 
 /* The words of perf's AUXTRACE_INFO record. */
 enum {
@@ -138,16 +140,19 @@ static const struct op_trace_stretch *stretch_of(const op_pt_decoder *decoder)
 			      decoder->stretches_begun - 1);
 }
 
-/* Goes on from the next synchronisation point. */
+/* Goes on from the next PSB packet, which the library may have read ahead of already. */
 static void synchronise(op_pt_decoder *decoder)
 {
-	uint64_t before = UINT64_MAX, after = 0, tsc;
+	const struct op_trace_stretch *stretch = stretch_of(decoder);
+	const char *start = decoder->setting->bytes + stretch->start, *found = NULL;
+	uint64_t from = 0, tsc;
 
-	pt_insn_get_sync_offset(decoder->flow, &before);
-	decoder->status = pt_insn_sync_forward(decoder->flow);
-	pt_insn_get_sync_offset(decoder->flow, &after);
-	if (decoder->status < 0 && before == after)
-		decoder->status = -pte_eos;
+	pt_insn_get_offset(decoder->flow, &from);
+	from = MAX(decoder->passed, from - MIN(from, LONGEST_READ_AHEAD));
+	if (from < stretch->size)
+		found = memmem(start + from, stretch->size - from, PSB, strlen(PSB));
+	decoder->status = found ? pt_insn_sync_set(decoder->flow, found - start) : -pte_eos;
+	decoder->passed = found ? found - start + 1 : 0;
 	if (decoder->status >= 0 && !pt_insn_time(decoder->flow, &tsc, NULL, NULL))
 		reach_tsc(decoder, tsc);
 	note_mode(decoder, false);
@@ -166,6 +171,7 @@ static void begin_stretch(op_pt_decoder *decoder)
 	setting->gaps.lost_data += decoder->stretches_begun++ > 0;
 	config.begin = (uint8_t *)setting->bytes + stretch_of(decoder)->start;
 	config.end = config.begin + stretch_of(decoder)->size;
+	decoder->passed = 0;
 	decoder->flow = pt_insn_alloc_decoder(&config);
 	if (!decoder->flow) {
 		setting->gaps.errors++;
@@ -182,10 +188,14 @@ static void read_event(op_pt_decoder *decoder)
 
 	decoder->status = pt_insn_event(decoder->flow, &decoder->event, sizeof(decoder->event));
 	decoder->has_event = decoder->status >= 0;
-	if (decoder->has_event && event->has_tsc)
+	if (!decoder->has_event)
+		return;
+	pt_insn_get_offset(decoder->flow, &offset);
+	if (event->status_update)
+		decoder->passed = offset;
+	if (event->has_tsc)
 		reach_tsc(decoder, event->tsc);
-	if (decoder->has_event && event->type == ptev_enabled &&
-	    !decoder->setting->tsc.multiplier && !pt_insn_get_offset(decoder->flow, &offset))
+	if (event->type == ptev_enabled && !decoder->setting->tsc.multiplier)
 		decoder->position = MIN(stretch_of(decoder)->trace_offset + offset, UINT64_MAX - 1);
 }
 

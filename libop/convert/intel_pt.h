@@ -38,6 +38,7 @@ typedef struct op_pt_decoder {
 
 	struct pt_insn_decoder *flow; /* NULL between stretches */
 	unsigned stretches_begun;
+	uint64_t passed; /* every PSB before this offset in the stretch has been used */
 	int status;
 	struct pt_event event;
 	bool has_event; /* read, but not yet due */

@@ -14,7 +14,7 @@
 
 static int open_outer_root(const struct op_code_sources *sources)
 {
-	if (!sources->local && !sources->root && !sources->unchanged_since)
+	if (!sources->local && !sources->root && !sources->same_host)
 		return -1;
 	return open(sources->root ? sources->root : "/", O_PATH | O_DIRECTORY | O_CLOEXEC);
 }

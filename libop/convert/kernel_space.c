@@ -11,7 +11,7 @@ void op_kernel_space_init(struct op_kernel_space *kernel, op_codes *codes, bool 
 {
 	*kernel = (struct op_kernel_space){
 		.codes = codes,
-		.hidden = op_codes_kernel(codes, OP_HIDDEN_KERNEL_PATH),
+		.hidden = op_codes_kernel_part(codes, OP_HIDDEN_KERNEL_PATH, NULL),
 		.is_running = is_running,
 		.survey_interval = FIRST_INTERVAL,
 	};

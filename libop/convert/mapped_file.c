@@ -52,6 +52,7 @@ static bool is_mapped_file(const struct op_mapped_file *mapped, const op_elf_fil
 	if (!sources->local)
 		/* Whoever names a root vouches for it. */
 		return sources->root || (sources->unchanged_since && same_inode(mapped, file) &&
+					 same_device(mapped, file) &&
 					 !written_since(file, sources->unchanged_since));
 	if (mapped->inode && !(same_inode(mapped, file) && same_device(mapped, file)))
 		return false;

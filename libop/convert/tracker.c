@@ -236,7 +236,7 @@ static void follow_mmap(op_tracker *tracker, const struct op_record *record)
 		return;
 	mapping.region_end = mapping.end = map->start + MIN(map->length, UINT64_MAX - map->start);
 	if (op_record_in_kernel(record)) {
-		mapping.code = op_codes_kernel(tracker->codes, map->path);
+		mapping.code = op_codes_kernel(tracker->codes, map);
 		op_address_space_map(&tracker->kernel.space, &mapping);
 		return;
 	}

@@ -153,9 +153,8 @@ static void take_line(struct reader *reader, char *line)
 	op_symtab_add(reader->symbols[count], &symbol, false, g_ascii_isupper(rest[1]));
 }
 
-static void read_symbols(struct reader *reader, const char *root)
+static void read_symbols(struct reader *reader, const char *path)
 {
-	g_autofree char *path = g_build_filename(root, "proc/kallsyms", NULL);
 	FILE *list = fopen(path, "re");
 	g_autofree char *line = NULL;
 	size_t room = 0;
@@ -164,6 +163,23 @@ static void read_symbols(struct reader *reader, const char *root)
 		take_line(reader, line);
 	if (list)
 		fclose(list);
+}
+
+op_image *op_module_image(const char *kallsyms, const char *name, uint64_t start, uint64_t size)
+{
+	g_autoptr(GArray) parts = g_array_new(false, false, sizeof(struct op_kernel_part));
+	g_autoptr(GArray) no_extents = g_array_new(false, false, sizeof(struct extent));
+	g_autoptr(op_symtab) symbols = op_symtab_new(NULL, 0);
+	struct op_kernel_part module = { start, size, g_strdup(name), NULL };
+	struct op_symbol first;
+
+	g_array_set_clear_func(parts, clear_part);
+	g_array_append_val(parts, module);
+	read_symbols(&(struct reader){ parts, 1, &symbols, no_extents }, kallsyms);
+	op_symtab_finish(symbols);
+	return op_symtab_find(symbols, 0, &first) ?
+		       op_image_from_symbols(g_steal_pointer(&symbols), NULL) :
+		       NULL;
 }
 
 static op_image *module_image(const char *root, const char *name, op_symtab *symbols)
@@ -179,6 +195,7 @@ static op_image *module_image(const char *root, const char *name, op_symtab *sym
 GArray *op_kernel_parts(const char *root)
 {
 	GArray *parts = op_kernel_modules(root);
+	g_autofree char *kallsyms = g_build_filename(root, "proc/kallsyms", NULL);
 	g_autofree op_symtab **symbols = g_new(op_symtab *, parts->len);
 	g_autoptr(GArray) bpf_functions = list_bpf_functions();
 	struct reader reader = { parts, parts->len, symbols, bpf_functions };
@@ -186,7 +203,7 @@ GArray *op_kernel_parts(const char *root)
 
 	for (unsigned i = 0; i < reader.module_count; i++)
 		symbols[i] = op_symtab_new(NULL, 0);
-	read_symbols(&reader, root);
+	read_symbols(&reader, kallsyms);
 	all = (struct op_kernel_part *)parts->data;
 	for (unsigned i = 0; i < reader.module_count; i++)
 		all[i].image = module_image(root, all[i].name, symbols[i]);

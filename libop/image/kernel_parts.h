@@ -12,6 +12,9 @@ struct op_kernel_part {
 /* One function that the kernel generated. */
 struct op_kernel_part op_kernel_function(const char *name, uint64_t start, uint64_t size);
 
+/* The symbols of a module in the list @kallsyms; NULL unless that has it at the same @start. */
+op_image *op_module_image(const char *kallsyms, const char *name, uint64_t start, uint64_t size);
+
 /* Where the modules are, without images; otherwise like the next. */
 GArray *op_kernel_modules(const char *root);
 

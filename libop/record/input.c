@@ -33,6 +33,8 @@ static bool read_more(op_input *input)
 	size_t room;
 	ssize_t got;
 
+	if (at == input->end)
+		return false;
 	if (input->filled == input->capacity) {
 		input->capacity = MAX(2 * input->capacity, BLOCK_SIZE);
 		input->buffer = g_realloc(input->buffer, input->capacity);

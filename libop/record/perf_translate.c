@@ -41,14 +41,16 @@ void op_perf_find_kernel(op_recording *recording, const struct op_record *record
 		kernel->build_id = map->build_id;
 }
 
-/* From "[name]" or from the path of its file.  It lasts until the module is mapped again. */
-static const char *name_module(const op_recording *recording, const char *path)
+/* perf gives "[name]", or the path of its file. */
+static void name_module(const op_recording *recording, struct op_mmap *map)
 {
+	const char *path = map->path;
 	const char *start = *path == '[' ? path + 1 : op_base_name(path);
 	char *name = g_strdelimit(g_strndup(start, strcspn(start, "].")), "-", '_');
 
 	g_hash_table_replace(recording->module_files, name, g_strdup(path));
-	return name;
+	map->module_file = *path == '/' ? path : NULL;
+	map->path = name;
 }
 
 static bool translate_mmap(op_perf_translator *translator, struct op_record record, GError **error)
@@ -68,7 +70,7 @@ static bool translate_mmap(op_perf_translator *translator, struct op_record reco
 						.build_id = recording->kernel.build_id,
 						.executable = true };
 	else if (op_record_in_kernel(&record))
-		record.mmap.path = name_module(recording, record.mmap.path);
+		name_module(recording, &record.mmap);
 	return translator->sink(&record, translator->data, error);
 }
 

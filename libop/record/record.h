@@ -44,7 +44,8 @@ struct op_sample_rest {
 /* MMAP and MMAP2. */
 struct op_mmap {
 	uint64_t start, length, offset;
-	const char *path;
+	const char *path;	 /* for a kernel module, its name */
+	const char *module_file; /* where that was loaded from; NULL if unknown */
 	struct op_build_id build_id;
 	uint32_t major, minor;
 	uint64_t inode, generation; /* inode is 0 if unknown */

@@ -171,11 +171,10 @@ static bool pass_on(const struct op_record *record, void *data, GError **error)
 		op_recording_count(recording, record->type);
 		recording->position += record->size;
 	}
-	if (record->type == PERF_RECORD_SAMPLE) {
-		recording->first_time =
-			recording->first_time ? recording->first_time : record->time;
+	if (!recording->first_time)
+		recording->first_time = record->time;
+	if (record->time != UINT64_MAX)
 		recording->last_time = MAX(recording->last_time, record->time);
-	}
 	relay->refused = !relay->sink(record, relay->data, error);
 	return !relay->refused;
 }

@@ -54,7 +54,7 @@ typedef struct op_recording {
 
 	/* These follow the replay. */
 	uint64_t position;
-	uint64_t first_time, last_time; /* of samples */
+	uint64_t first_time, last_time;
 	OP_TABLE(struct op_record_count) counts;
 	uint64_t trace_errors; /* that an earlier decoder left in the file */
 	bool truncated;
