@@ -11,3 +11,4 @@ dist_doc_DATA += doc/events.md
 dist_man_MANS += doc/ocount.1 doc/op-check-perfevents.1
 dist_doc_DATA += doc/jit.md doc/names.md
 dist_doc_DATA += doc/contributing.md doc/tutorial.md
+dist_doc_DATA += doc/stacks.md

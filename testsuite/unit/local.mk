@@ -10,3 +10,4 @@ testsuite_unit_tests_SOURCES += testsuite/unit/recording.c testsuite/unit/sample
 if HAVE_IPT
 testsuite_unit_tests_SOURCES += testsuite/unit/intel_pt.c
 endif
+testsuite_unit_tests_SOURCES += testsuite/unit/unwind.c
