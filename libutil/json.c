@@ -85,6 +85,12 @@ void op_json_signed(op_json *json, const char *key, int64_t number)
 	write_digits(out, number < 0 ? -(uint64_t)number : (uint64_t)number, 10);
 }
 
+void op_json_number_list(op_json *json, const uint64_t *numbers, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		op_json_number(json, NULL, numbers[i]);
+}
+
 void op_json_real(op_json *json, const char *key, double number)
 {
 	fprintf(begin_value(json, key), isfinite(number) ? "%.15g" : "null", number);

@@ -20,6 +20,11 @@ void op_json_close(op_json *json, char bracket);
 void op_json_string(op_json *json, const char *key, const char *text);
 void op_json_number(op_json *json, const char *key, uint64_t number);
 void op_json_signed(op_json *json, const char *key, int64_t number);
+/* Adds each of its arguments to the open array. */
+#define op_json_numbers(json, ...)                                   \
+	op_json_number_list(json, (const uint64_t[]){ __VA_ARGS__ }, \
+			    sizeof((uint64_t[]){ __VA_ARGS__ }) / sizeof(uint64_t))
+void op_json_number_list(op_json *json, const uint64_t *numbers, size_t count);
 /* What is not finite is null. */
 void op_json_real(op_json *json, const char *key, double number);
 void op_json_bool(op_json *json, const char *key, bool truth);

@@ -110,22 +110,26 @@ static bool is_xml_character(gunichar c)
 	       (c > 0xffff && c <= 0x10ffff);
 }
 
-void op_xml_attribute(op_xml *xml, const char *name, const char *value)
+const char *op_xml_make_legal(GString *buffer, const char *value)
 {
-	if (!value)
-		return;
-	g_string_truncate(xml->scratch, 0);
+	g_string_truncate(buffer, 0);
 	while (*value) {
 		gunichar c = g_utf8_get_char_validated(value, -1);
 
 		if (is_xml_character(c)) {
-			g_string_append_unichar(xml->scratch, c);
+			g_string_append_unichar(buffer, c);
 			value = g_utf8_next_char(value);
 		} else {
-			g_string_append_printf(xml->scratch, "\\x%02x", (unsigned char)*value++);
+			g_string_append_printf(buffer, "\\x%02x", (unsigned char)*value++);
 		}
 	}
-	write_attribute(xml, name, xml->scratch->str);
+	return buffer->str;
+}
+
+void op_xml_attribute(op_xml *xml, const char *name, const char *value)
+{
+	if (value)
+		write_attribute(xml, name, op_xml_make_legal(xml->scratch, value));
 }
 
 void op_xml_number(op_xml *xml, const char *name, uint64_t value)

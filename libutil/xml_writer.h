@@ -19,7 +19,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_xml, op_xml_free)
 void op_xml_start(op_xml *xml, const char *element);
 void op_xml_end(op_xml *xml);
 
-/* Bytes of @value that XML cannot hold become \xNN.  A NULL one is left out. */
+/* Puts @value in @buffer, with the bytes that XML cannot hold as \xNN, and returns that text. */
+const char *op_xml_make_legal(GString *buffer, const char *value);
+
+/* @value is made legal.  A NULL one is left out. */
 void op_xml_attribute(op_xml *xml, const char *name, const char *value);
 void op_xml_number(op_xml *xml, const char *name, uint64_t value);
 void op_xml_address(op_xml *xml, const char *name, uint64_t value);

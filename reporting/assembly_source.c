@@ -63,7 +63,9 @@ static struct file *find_file(op_interleaver *interleaver, const char *path, uin
 		return file;
 	file = g_new0(struct file, 1);
 	file->source = op_source_text_read(&interleaver->options->search, path, profile->warnings);
-	file->change = op_source_text_change(file->source, profile, interleaver->image, address);
+	file->change = op_source_text_change(
+		file->source, profile, interleaver->image,
+		op_binaries_line(profile->binaries, interleaver->image, address).md5);
 	g_hash_table_insert(interleaver->files, file->source->path, file);
 	return file;
 }

@@ -1,6 +1,7 @@
 #include "reporting/export.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static gboolean same_event(const void *first, const void *second)
 {
@@ -85,5 +86,36 @@ void op_stack_list_write(op_stack_list *list, op_json *json, const char *key, ui
 	op_json_open(json, key, '[');
 	for (uint32_t i = 0; i < depth; i++)
 		op_json_number(json, NULL, frames[i]);
+	op_json_close(json, ']');
+}
+
+void op_export_id(op_json *json, const char *key, uint32_t id)
+{
+	if (id == OP_ALL)
+		op_json_string(json, key, NULL);
+	else
+		op_json_number(json, key, id);
+}
+
+void op_export_runs(op_json *json, const op_session *session)
+{
+	op_json_open(json, "runs", '[');
+	for (uint32_t i = 0; i < session->runs->len; i++) {
+		const struct op_run *run = op_session_run(session, i);
+
+		op_json_open(json, NULL, '{');
+		op_json_string(json, "session", run->origin);
+		op_json_string(json, "command", run->command);
+		op_json_string(json, "host", run->host);
+		op_json_real(json, "started", (double)run->started / 1e9);
+		op_json_real(json, "seconds",
+			     run->finished ? (double)(run->stopped - run->started) / 1e9 : NAN);
+		op_json_bool(json, "finished", run->finished);
+		op_json_number(json, "attributed", run->totals.attributed);
+		op_json_number(json, "unmapped", run->totals.unmapped);
+		op_json_number(json, "lost", run->totals.lost);
+		op_json_number(json, "throttles", run->totals.throttles);
+		op_json_close(json, '}');
+	}
 	op_json_close(json, ']');
 }

@@ -35,3 +35,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(op_stack_list, op_stack_list_clear)
 
 /* Writes the numbers of the functions down to @node, the outermost first, as an array. */
 void op_stack_list_write(op_stack_list *list, op_json *json, const char *key, uint32_t node);
+
+/* OP_ALL is null. */
+void op_export_id(op_json *json, const char *key, uint32_t id);
+
+/* The member "runs", as doc/exports.md describes it. */
+void op_export_runs(op_json *json, const op_session *session);

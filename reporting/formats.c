@@ -8,6 +8,8 @@
 static const struct op_format formats[] = {
 	{ "text", ".txt", NULL, OP_FORMAT_COMPARES },
 	{ "xml", NULL, op_write_xml, 0 },
+	{ "html", ".html", op_write_html, OP_FORMAT_COMPARES },
+	{ "svg", ".svg", op_write_svg, OP_FORMAT_COMPARES | OP_FORMAT_ONE_EVENT },
 	{ "folded", ".folded", op_write_folded, OP_FORMAT_ONE_EVENT },
 	{ "pprof", ".pb.gz", op_write_pprof, OP_FORMAT_BINARY | OP_FORMAT_OWN_INLINES },
 	{ "speedscope", ".speedscope.json", op_write_speedscope, 0 },

@@ -33,4 +33,4 @@ bool op_format_check(const struct op_format *format, const op_profile *profile, 
 		     GError **error);
 
 op_format_writer op_write_xml, op_write_folded, op_write_pprof, op_write_speedscope,
-	op_write_callgrind, op_write_json;
+	op_write_callgrind, op_write_json, op_write_html, op_write_svg;

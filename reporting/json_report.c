@@ -1,42 +1,9 @@
 /* The profile as one JSON object, for scripts.  doc/exports.md describes it. */
-#include <math.h>
-
 #include "libop/profile/comparison.h"
 #include "reporting/export.h"
 #include "reporting/formats.h"
 
 #define FORMAT_VERSION 1
-
-static void write_id(op_json *json, const char *key, uint32_t id)
-{
-	if (id == OP_ALL)
-		op_json_string(json, key, NULL);
-	else
-		op_json_number(json, key, id);
-}
-
-static void write_runs(op_json *json, const op_session *session)
-{
-	op_json_open(json, "runs", '[');
-	for (uint32_t i = 0; i < session->runs->len; i++) {
-		const struct op_run *run = op_session_run(session, i);
-
-		op_json_open(json, NULL, '{');
-		op_json_string(json, "session", run->origin);
-		op_json_string(json, "command", run->command);
-		op_json_string(json, "host", run->host);
-		op_json_real(json, "started", (double)run->started / 1e9);
-		op_json_real(json, "seconds",
-			     run->finished ? (double)(run->stopped - run->started) / 1e9 : NAN);
-		op_json_bool(json, "finished", run->finished);
-		op_json_number(json, "attributed", run->totals.attributed);
-		op_json_number(json, "unmapped", run->totals.unmapped);
-		op_json_number(json, "lost", run->totals.lost);
-		op_json_number(json, "throttles", run->totals.throttles);
-		op_json_close(json, '}');
-	}
-	op_json_close(json, ']');
-}
 
 static void write_weight(op_json *json, struct op_weight weight)
 {
@@ -56,9 +23,9 @@ static void write_classes(op_json *json, const op_profile *profile)
 		op_json_number(json, "unit_mask", class->unit_mask);
 		op_json_string(json, "unit",
 			       op_class_is_time(profile, class) ? "nanoseconds" : "events");
-		write_id(json, "tgid", class->tgid);
-		write_id(json, "tid", class->tid);
-		write_id(json, "cpu", class->cpu);
+		op_export_id(json, "tgid", class->tgid);
+		op_export_id(json, "tid", class->tid);
+		op_export_id(json, "cpu", class->cpu);
 		write_weight(json, (struct op_weight){ class->samples, class->period });
 		op_json_close(json, '}');
 	}
@@ -121,7 +88,7 @@ static void write_functions(op_json *json, op_profile *profile, const op_stack_l
 			struct op_source_line line = op_function_line(profile, id);
 
 			op_json_string(json, "file", line.file);
-			write_id(json, "line", line.file ? line.line : OP_ALL);
+			op_export_id(json, "line", line.file ? line.line : OP_ALL);
 		}
 		write_counts(json, "self", &self, i);
 		write_counts(json, "total", &total, i);
@@ -184,7 +151,7 @@ bool op_write_json(FILE *out, op_profile *profile, const struct op_listing_optio
 
 	op_json_open(&json, NULL, '{');
 	op_json_number(&json, "version", FORMAT_VERSION);
-	write_runs(&json, profile->session);
+	op_export_runs(&json, profile->session);
 	write_classes(&json, profile);
 	if (options->comparison) {
 		write_comparison(&json, options);

@@ -12,11 +12,16 @@ reporting_libreport_a_SOURCES = \
 	reporting/export.h \
 	reporting/terminal.c \
 	reporting/terminal.h \
+	reporting/flame.c \
+	reporting/flame.h \
 	reporting/folded.c \
 	reporting/formats.c \
 	reporting/formats.h \
 	reporting/gmon.c \
 	reporting/gmon.h \
+	reporting/html.c \
+	reporting/html_source.c \
+	reporting/html_source.h \
 	reporting/image_summary.c \
 	reporting/json_report.c \
 	reporting/listing.c \
@@ -31,6 +36,7 @@ reporting_libreport_a_SOURCES = \
 	reporting/source_text.c \
 	reporting/source_text.h \
 	reporting/speedscope.c \
+	reporting/svg.c \
 	reporting/symbol_listing.c \
 	reporting/text.c \
 	reporting/text.h \
@@ -39,6 +45,7 @@ reporting_libreport_a_SOURCES = \
 	reporting/xml_report.c \
 	reporting/xml_report.h \
 	reporting/xml_tables.c
+include reporting/page/local.mk
 
 bin_PROGRAMS += bin/opreport
 bin_opreport_LDADD = reporting/libreport.a $(OP_ARCHIVES)

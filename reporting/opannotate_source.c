@@ -50,8 +50,10 @@ static char *find_change(op_profile *profile, const struct op_source_file *file,
 
 	for (unsigned i = 0; !change && i < file->witnesses->len; i++) {
 		const struct op_site *site = file->witnesses->pdata[i];
+		struct op_source_line line =
+			op_binaries_line(profile->binaries, site->image, site->address);
 
-		change = op_source_text_change(source, profile, site->image, site->address);
+		change = op_source_text_change(source, profile, site->image, line.md5);
 	}
 	return change;
 }

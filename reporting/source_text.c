@@ -116,9 +116,8 @@ static bool has_sum(const GString *bytes, const uint8_t *wanted)
 }
 
 char *op_source_text_change(const op_source_text *source, op_profile *profile, uint32_t image,
-			    uint64_t address)
+			    const uint8_t *sum)
 {
-	const uint8_t *sum = op_binaries_line(profile->binaries, image, address).md5;
 	op_image *code = op_binaries_open(profile->binaries, image);
 	const op_elf_file *binary = code ? op_image_file(code) : NULL;
 

@@ -26,8 +26,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_source_text, op_source_text_free)
 const struct op_text_line *op_source_text_line(const op_source_text *source, uint64_t number);
 
 /*
- * If @source is not what the code at @address in @image was compiled from, a sentence that says
- * so, which the caller frees; else NULL.
+ * If @source is not what @image was compiled from, a sentence that says so, which the caller
+ * frees; else NULL.  @sum is the MD5 that the debug information has for the file, or NULL.
  */
 char *op_source_text_change(const op_source_text *source, op_profile *profile, uint32_t image,
-			    uint64_t address);
+			    const uint8_t *sum);

@@ -123,6 +123,15 @@ void op_profile_find_functions(op_profile *profile)
 	g_array_set_size(profile->selected, kept);
 }
 
+void op_profile_add_inlined(op_profile *profile)
+{
+	g_autofree bool *wanted = op_profile_images_in_use(profile);
+
+	if (!profile->options.with_inlined)
+		op_profile_expand_inlined(profile, wanted);
+	profile->options.with_inlined = true;
+}
+
 static char *readable_name(const struct op_function *function, enum op_demangling demangling)
 {
 	g_autofree char *demangled = op_demangle(function->name, demangling);

@@ -132,6 +132,9 @@ const char *op_profile_app(const op_profile *profile, uint32_t context, uint32_t
  */
 const char *op_function_name(op_profile *profile, uint32_t function);
 
+/* Does what with_inlined would have done, but the filters have gone by the functions around. */
+void op_profile_add_inlined(op_profile *profile);
+
 /* Whether it passes the symbol filters, which take its name mangled or demangled. */
 bool op_function_is_wanted(op_profile *profile, uint32_t function);
 
