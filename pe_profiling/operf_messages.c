@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "libop/session/jit_code.h"
 #include "libop/session/statistics.h"
 #include "libutil/clock.h"
 
@@ -79,6 +80,20 @@ static void say_contents(const op_session *session)
 	       session->symbols.len, session->sites.len, session->stacks.len);
 }
 
+static void say_unnamed_code(const op_session *session, uint64_t taken)
+{
+	const double least_percent = 5;
+	double percent = 100.0 * (double)op_jit_unnamed_samples(session) / (double)MAX(taken, 1);
+
+	if (percent >= least_percent)
+		fprintf(stderr,
+			"%.0f%% of them are in generated code with no names. Have the runtime "
+			"write "
+			"them, as with\nnode --perf-prof or java -agentpath; see NAMES in "
+			"operf(1).\n",
+			percent);
+}
+
 void operf_say_done(const operf_options *options, const op_session *session,
 		    const char *samples_path)
 {
@@ -90,6 +105,7 @@ void operf_say_done(const operf_options *options, const op_session *session,
 		say_contents(session);
 	fprintf(stderr, "\nProfiling done.\n%" PRIu64 " sample%s in %.2f s.\n", taken,
 		taken == 1 ? "" : "s", (double)(run->stopped - run->started) / OP_SECOND);
+	say_unnamed_code(session, taken);
 	say_losses(&run->totals, samples_path);
 	operf_say_truncated(&run->totals);
 	operf_say_if_idle(options, run);

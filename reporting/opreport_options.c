@@ -113,6 +113,7 @@ static void complete(opreport_options *options)
 	profile->with_inlined &= !(options->format->traits & OP_FORMAT_OWN_INLINES);
 	listing->on_terminal = options->request.terminal && !options->output_file;
 	profile->with_functions = options->symbols;
+	profile->with_compilations = listing->details;
 	profile->by_task_first = options->xml;
 	/* Programs that read XML take anything on standard error for a failure. */
 	options->request.only_faults = options->xml;

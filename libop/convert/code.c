@@ -86,7 +86,7 @@ static const char *shared_memory_label(op_codes *codes, const struct op_record *
 	if (mmap->mmap.build_id.size ||
 	    (!g_str_has_prefix(path, "/memfd:") && !g_str_has_prefix(path, "/SYSV")))
 		return NULL;
-	code = op_codes_file(codes, mmap);
+	code = op_codes_file(codes, mmap, (struct op_ancestors){ 0 });
 	if (op_code_image(codes, code))
 		return NULL;
 	label = g_strdelimit(g_strconcat("[", op_code_path(code) + 1, "]", NULL), "/", '_');
@@ -125,7 +125,23 @@ static bool needs_reopening(const op_code *code)
 	       (!code->file.build_id.size && !op_elf_file_unchanged(op_image_file(code->image)));
 }
 
-op_code *op_codes_file(op_codes *codes, const struct op_record *mmap)
+static void reopen(op_codes *codes, op_code *code)
+{
+	op_session *session = codes->session;
+	/* It was hit in a process that had gone before its file could be opened. */
+	uint32_t missed = code->file.build_id.size ? code->id : OP_NONE;
+
+	g_clear_pointer(&code->image, op_image_free);
+	code->id = OP_NONE;
+	code->sought = false;
+	if (missed != OP_NONE || codes->files.len <= MOST_OPENED_EARLY)
+		op_code_image(codes, code);
+	for (uint32_t i = 0; missed != OP_NONE && code->image && i < session->sites.len; i++)
+		if (session->sites.rows[i].image == missed)
+			op_session_name_site(session, i, code->image);
+}
+
+op_code *op_codes_file(op_codes *codes, const struct op_record *mmap, struct op_ancestors ancestors)
 {
 	const char *path = mmap->mmap.path;
 	g_autofree char *shortened = g_str_has_suffix(path, DELETED) ?
@@ -142,19 +158,15 @@ op_code *op_codes_file(op_codes *codes, const struct op_record *mmap)
 					  .start = mmap->mmap.start,
 					  .length = mmap->mmap.length,
 					  .pid = mmap->pid,
+					  .ancestors = ancestors,
 				  } };
 	struct known_file *known = op_table_get(&codes->files, &key);
 	op_code *code = known->code ? known->code : add_code(codes, OP_IMAGE_FILE, key.file.path);
 
 	known->code = code;
 	code->file = key.file;
-	if (codes->sources.local && needs_reopening(code)) {
-		g_clear_pointer(&code->image, op_image_free);
-		code->id = OP_NONE;
-		code->sought = false;
-		if (codes->files.len <= MOST_OPENED_EARLY)
-			op_code_image(codes, code);
-	}
+	if (codes->sources.local && needs_reopening(code))
+		reopen(codes, code);
 	return code;
 }
 

@@ -22,6 +22,11 @@ struct op_code_sources {
 	op_image *kernel, *vdsos[OP_ABIS];
 };
 
+/* The parent of a process, and so on; 0 where unknown.  They often outlive it in the same root. */
+struct op_ancestors {
+	uint32_t pids[4];
+};
+
 /* One build of a file, a part of the kernel, or an anonymous region. */
 typedef struct op_code op_code;
 /* Owns every op_code. */
@@ -38,7 +43,8 @@ const char *op_codes_label(op_codes *codes, const struct op_record *mmap);
 /* Show it each anonymous mapping.  A 32-bit vdso can be had only from a process that has it. */
 void op_codes_notice_vdso(op_codes *codes, const struct op_record *mmap);
 
-op_code *op_codes_file(op_codes *codes, const struct op_record *mmap);
+op_code *op_codes_file(op_codes *codes, const struct op_record *mmap,
+		       struct op_ancestors ancestors);
 /* The core of the kernel, or a module. */
 op_code *op_codes_kernel(op_codes *codes, const struct op_mmap *map);
 /* A module, or code that the kernel generated.  It takes over @image, which can be NULL. */

@@ -96,24 +96,36 @@ static op_image *open_first(const struct op_mapped_file *mapped,
 	return image;
 }
 
-/* Its process may have another root than ours, and holds it even if it is deleted. */
-static op_image *open_through_process(const struct op_mapped_file *mapped,
-				      const struct op_code_sources *sources)
+/* A process may have another root than ours, and holds what it maps even if that is deleted. */
+static op_image *open_through(uint32_t pid, const struct op_mapped_file *mapped,
+			      const struct op_code_sources *sources)
 {
-	g_autofree char *root = g_strdup_printf("/proc/%u/root", mapped->pid);
-	g_autofree char *program = g_strdup_printf("/proc/%u/exe", mapped->pid);
-	g_autofree char *mapping =
-		g_strdup_printf("/proc/%u/map_files/%" PRIx64 "-%" PRIx64, mapped->pid,
-				mapped->start, mapped->start + mapped->length);
-	op_autofd root_dir = op_process_root_open(mapped->pid);
+	g_autofree char *root = g_strdup_printf("/proc/%u/root", pid);
+	g_autofree char *program = g_strdup_printf("/proc/%u/exe", pid);
+	g_autofree char *mapping = g_strdup_printf("/proc/%u/map_files/%" PRIx64 "-%" PRIx64, pid,
+						   mapped->start, mapped->start + mapped->length);
+	op_autofd root_dir = op_process_root_open(pid);
 	op_autofd place = op_open_inside(root_dir, mapped->path, O_PATH);
 	g_autofree char *inside = place < 0 ? NULL : g_strdup_printf("/proc/self/fd/%d", place);
-	op_image *image =
-		open_first(mapped, sources, (const char *[]){ inside, program, mapping }, root);
+	op_image *image = root_dir < 0 ?
+				  NULL :
+				  open_first(mapped, sources,
+					     (const char *[]){ inside, program, mapping }, root);
 
 	/* That root ends with the process. */
 	if (image)
 		op_image_debug_file(image);
+	return image;
+}
+
+static op_image *open_through_processes(const struct op_mapped_file *mapped,
+					const struct op_code_sources *sources)
+{
+	const uint32_t *ancestors = mapped->ancestors.pids;
+	op_image *image = open_through(mapped->pid, mapped, sources);
+
+	for (size_t i = 0; !image && i < G_N_ELEMENTS(mapped->ancestors.pids) && ancestors[i]; i++)
+		image = open_through(ancestors[i], mapped, sources);
 	return image;
 }
 
@@ -127,6 +139,6 @@ op_image *op_mapped_file_open(const struct op_mapped_file *mapped,
 				     sources->root);
 
 	if (!image && sources->local && (mapped->build_id.size || mapped->inode))
-		image = open_through_process(mapped, sources);
+		image = open_through_processes(mapped, sources);
 	return image;
 }

@@ -10,6 +10,7 @@ struct op_mapped_file {
 	/* Not part of its identity: the latest to map it, when and where. */
 	uint64_t time, start, length;
 	uint32_t pid;
+	struct op_ancestors ancestors;
 };
 
 /* Opens that file and no other, wherever it can still be reached; NULL if nowhere. */

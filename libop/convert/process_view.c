@@ -59,8 +59,8 @@ int op_open_inside(int root, const char *path, int flags)
 	};
 	int fd = (int)syscall(SYS_openat2, root, path, &how, sizeof(how));
 
-	/* Before Linux 5.6, absolute links lead out of it. */
-	if (fd < 0 && errno == ENOSYS)
+	/* Before Linux 5.6, absolute links lead out of it.  Old seccomp filters refuse the call. */
+	if (fd < 0 && (errno == ENOSYS || errno == EPERM))
 		fd = openat(root, path + strspn(path, "/"), (int)how.flags);
 	return fd;
 }

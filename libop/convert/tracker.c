@@ -179,6 +179,14 @@ static void forget_programs(op_tracker *tracker)
 		forget_program(each->data);
 }
 
+static struct op_ancestors ancestors_of_child(const struct op_process *parent)
+{
+	struct op_ancestors all = { { parent->pid } };
+
+	memcpy(all.pids + 1, parent->ancestors.pids, sizeof(all.pids) - sizeof(*all.pids));
+	return all;
+}
+
 static void follow_fork(op_tracker *tracker, const struct op_record *record)
 {
 	const struct op_thread *parent =
@@ -187,6 +195,7 @@ static void follow_fork(op_tracker *tracker, const struct op_record *record)
 
 	if (record->pid != record->parent.pid) {
 		process = add_process(tracker, record->pid);
+		process->ancestors = ancestors_of_child(parent->process);
 		/* With this flag, a recorder describes a process that it found running. */
 		if (!(record->misc & PERF_RECORD_MISC_FORK_EXEC)) {
 			process->birth = record->time;
@@ -248,7 +257,7 @@ static void follow_mmap(op_tracker *tracker, const struct op_record *record)
 	if (mapping.label) {
 		op_codes_notice_vdso(tracker->codes, record);
 	} else {
-		mapping.code = op_codes_file(tracker->codes, record);
+		mapping.code = op_codes_file(tracker->codes, record, process->ancestors);
 		mapping.offset = map->offset;
 		if (is_program(thread, op_code_path(mapping.code))) {
 			process->app = op_code_path(mapping.code);

@@ -11,6 +11,7 @@ struct op_process {
 	op_jit *jit;	  /* NULL until it may have generated code */
 	uint64_t birth;	  /* the record time of its fork or exec; 0 if neither was seen */
 	uint32_t pid;
+	struct op_ancestors ancestors;
 	bool is_kernel_thread; /* for whoever has given up waiting for the executable */
 	bool may_be_in_exec;   /* its user registers may still be those of the program before */
 	unsigned references;

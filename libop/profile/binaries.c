@@ -22,8 +22,9 @@ struct op_binaries {
 	char *root;
 	GPtrArray *warnings;
 	op_debuginfod *servers;
-	GArray *all;	     /* of struct binary, by image id */
-	GHashTable *in_dirs; /* base name -> paths; NULL until it is needed */
+	GArray *all;	       /* of struct binary, by image id */
+	GHashTable *in_dirs;   /* base name -> paths; NULL until it is needed */
+	GHashTable *generated; /* image id -> functions; likewise */
 	bool any_unusable, mtime_explained;
 };
 
@@ -54,6 +55,7 @@ op_binaries *op_binaries_new(op_session *session, const struct op_binary_search 
 void op_binaries_free(op_binaries *binaries)
 {
 	g_array_unref(binaries->all);
+	g_clear_pointer(&binaries->generated, g_hash_table_unref);
 	g_clear_pointer(&binaries->in_dirs, g_hash_table_unref);
 	g_clear_pointer(&binaries->servers, op_debuginfod_free);
 	g_free(binaries->root);
@@ -188,6 +190,13 @@ static void seek_kallsyms(op_binaries *binaries, const struct op_session_image *
 			"was profiled cannot be had.");
 }
 
+static op_image *generated_image(op_binaries *binaries, uint32_t id)
+{
+	if (!binaries->generated)
+		binaries->generated = op_jit_functions_by_image(binaries->session);
+	return op_jit_image_new(g_hash_table_lookup(binaries->generated, GUINT_TO_POINTER(id)));
+}
+
 static bool never_had_file(const struct op_session_image *image)
 {
 	/* The kernel generates code too, such as BPF programs. */
@@ -211,7 +220,7 @@ static struct binary *seek(op_binaries *binaries, uint32_t id)
 		return binary;
 	binary->sought = true;
 	if (op_image_has_jit_symbols(image))
-		binary->image = op_session_jit_image(binaries->session, id);
+		binary->image = generated_image(binaries, id);
 	if (never_had_file(image))
 		return binary;
 	if (!strcmp(image->path, OP_KALLSYMS_PATH)) {

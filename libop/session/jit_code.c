@@ -44,34 +44,53 @@ static struct op_cursor bytes_of(const struct op_session_body *body)
 	return op_cursor_over(body->bytes, body->size, false);
 }
 
-op_image *op_session_jit_image(const op_session *session, uint32_t image)
+static GHashTable *new_lists(void)
 {
-	g_autoptr(GArray) functions = g_array_new(false, false, sizeof(struct op_jit_function));
-	GString *object;
-	size_t size;
+	return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+}
+
+static void add_to_list(GHashTable *lists, uint32_t id, struct op_jit_function function)
+{
+	GArray *list = g_hash_table_lookup(lists, GUINT_TO_POINTER(id));
+
+	if (!list) {
+		list = g_array_new(false, false, sizeof(function));
+		g_hash_table_insert(lists, GUINT_TO_POINTER(id), list);
+	}
+	g_array_append_val(list, function);
+}
+
+GHashTable *op_jit_functions_by_image(const op_session *session)
+{
+	GHashTable *images = new_lists();
 
 	for (uint32_t i = 0; i < session->bodies.len; i++) {
 		const struct op_session_body *body = &session->bodies.rows[i];
 		struct op_jit_function function = function_of(session, body->symbol);
 
 		function.body = bytes_of(body);
-		if (session->symbols.rows[body->symbol].image == image)
-			g_array_append_val(functions, function);
+		add_to_list(images, session->symbols.rows[body->symbol].image, function);
 	}
-	if (!functions->len)
+	return images;
+}
+
+op_image *op_jit_image_new(GArray *functions)
+{
+	GString *object = functions ? op_jit_object_encode(functions) : NULL;
+	size_t size;
+
+	if (!object)
 		return NULL;
-	object = op_jit_object_encode(functions);
 	size = object->len;
-	return op_image_new(op_elf_file_from_memory(g_string_free(object, false), size,
-						    session->images.rows[image].name),
-			    OP_KEYS_ADDRESS, NULL);
+	return op_image_new(
+		op_elf_file_from_memory(g_string_free(object, false), size, "generated code"),
+		OP_KEYS_ADDRESS, NULL);
 }
 
 /* A table from the id of each process that has symbols to its functions. */
 static GHashTable *list_functions(const op_session *session)
 {
-	GHashTable *processes =
-		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+	GHashTable *processes = new_lists();
 	g_autofree struct op_jit_function *all =
 		g_new(struct op_jit_function, session->symbols.len);
 
@@ -90,14 +109,9 @@ static GHashTable *list_functions(const op_session *session)
 	for (uint32_t i = 0; i < session->symbols.len; i++) {
 		const struct op_session_image *image =
 			&session->images.rows[session->symbols.rows[i].image];
-		void *tgid = GUINT_TO_POINTER(image->tgid);
 
-		if (!op_image_has_jit_symbols(image))
-			continue;
-		if (!g_hash_table_contains(processes, tgid))
-			g_hash_table_insert(processes, tgid,
-					    g_array_new(false, false, sizeof(*all)));
-		g_array_append_val(g_hash_table_lookup(processes, tgid), all[i]);
+		if (op_image_has_jit_symbols(image))
+			add_to_list(processes, image->tgid, all[i]);
 	}
 	return processes;
 }
@@ -105,6 +119,24 @@ static GHashTable *list_functions(const op_session *session)
 static bool may_be_generated(const struct op_session_image *image)
 {
 	return image->kind == OP_IMAGE_ANONYMOUS && image->tgid && op_label_allows_jit(image->path);
+}
+
+uint64_t op_jit_unnamed_samples(const op_session *session)
+{
+	uint64_t samples = 0;
+
+	for (uint32_t i = 0; i < session->counts.len; i++) {
+		const struct op_count *count = &session->counts.rows[i];
+		const struct op_site *site =
+			&session->sites.rows[session->stacks.rows[count->stack].site];
+		uint32_t task = session->contexts.rows[count->context].task;
+
+		if (site->symbol == OP_NONE &&
+		    may_be_generated(&session->images.rows[site->image]) &&
+		    session->tasks.rows[task].run + 1 == session->runs->len)
+			samples += count->samples;
+	}
+	return samples;
 }
 
 static bool any_may_be_generated(const op_session *session)

@@ -31,8 +31,15 @@ static inline uint32_t op_site_code(const op_session *session, const struct op_s
 uint32_t op_session_add_jit_image(op_session *session, uint32_t tgid, int64_t birth,
 				  uint32_t generation);
 
-/* The code and lines of the functions in @image; NULL if their runtime gave none. */
-op_image *op_session_jit_image(const op_session *session, uint32_t image);
+/* A table from the id of each such image that has any code or lines to an array of its functions.
+ */
+GHashTable *op_jit_functions_by_image(const op_session *session);
+
+/* The code and lines of one such array; NULL for NULL. */
+op_image *op_jit_image_new(GArray *functions);
+
+/* How many samples of the session's last run are in generated code that has no name. */
+uint64_t op_jit_unnamed_samples(const op_session *session);
 
 /* Puts a PID.jo beside the regions of each process that has symbols, among the files in @dir. */
 bool op_jit_objects_write(int dir, const op_session *session, GError **error);

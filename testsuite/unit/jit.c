@@ -74,8 +74,9 @@ static const char *name_of(const runtime *run, uint32_t site)
 static char *line_of(const runtime *run, uint32_t id)
 {
 	const struct op_site *site = &run->session->sites.rows[id];
-	g_autoptr(op_image) code =
-		op_session_jit_image(run->session, op_site_code(run->session, site));
+	g_autoptr(GHashTable) images = op_jit_functions_by_image(run->session);
+	g_autoptr(op_image) code = op_jit_image_new(
+		g_hash_table_lookup(images, GUINT_TO_POINTER(op_site_code(run->session, site))));
 	g_autoptr(op_lines) lines = code ? op_lines_open(code) : NULL;
 	struct op_source_line line = { 0 };
 
