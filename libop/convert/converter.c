@@ -294,9 +294,8 @@ bool op_converter_take(const struct op_record *record, void *data, GError **erro
 		take_sample(converter, record);
 	else if (record->type == PERF_RECORD_SWITCH || record->type == PERF_RECORD_SWITCH_CPU_WIDE)
 		take_switch(converter, record);
-	else if (op_record_loses_tasks(record))
-		op_tracker_follow(converter->tracker, record);
-	else if (record->type == PERF_RECORD_LOST || record->type == PERF_RECORD_LOST_SAMPLES)
+	else if ((record->type == PERF_RECORD_LOST && !op_record_loses_tasks(record)) ||
+		 record->type == PERF_RECORD_LOST_SAMPLES)
 		op_converter_run(converter)->totals.lost += record->lost;
 	else if (record->type == PERF_RECORD_THROTTLE)
 		op_converter_run(converter)->totals.throttles++;

@@ -172,6 +172,15 @@ static KEPT void untouched(void)
 	USE(unused);
 }
 
+static KEPT void secret(void)
+{
+	char password[] = "swordfish-7261";
+
+	USE(password);
+	busy();
+	USE(password);
+}
+
 #ifdef __x86_64__
 static KEPT void call_from(const char *code, size_t size)
 {
@@ -207,7 +216,7 @@ static const struct {
 	void (*run)(void);
 } chains[] = {
 	CHAIN(callers),	  CHAIN(prologues), CHAIN(kernel),   CHAIN(signalled), CHAIN(other_stack),
-	CHAIN(threaded),  CHAIN(deep),	    CHAIN(too_deep), CHAIN(untouched),
+	CHAIN(threaded),  CHAIN(deep),	    CHAIN(too_deep), CHAIN(untouched), CHAIN(secret),
 #ifdef __x86_64__
 	CHAIN(generated), CHAIN(frameless),
 #endif
