@@ -27,7 +27,7 @@ __vdso_\name:
 	.globl	one
 	.type	one, @function
 one:
-	imul	$500, %edi
+	imul	$2000, %edi
 	push	%rdi
 	call	.Lown
 	pop	%rdi
