@@ -203,15 +203,11 @@ static void attribute(op_converter *converter, const struct op_thread *thread,
 static uint32_t find_stack(op_converter *converter, const struct op_thread *thread,
 			   const struct op_record *record)
 {
-	uint32_t stack = OP_NONE;
-
 	if (record->event == OP_NONE)
 		return OP_NONE;
 	op_frames_collect(&converter->frames, converter->tracker, thread, record,
 			  &op_converter_run(converter)->totals);
-	for (uint32_t i = converter->frames.len; i-- > 0;)
-		stack = op_session_add_stack(converter->session, stack, converter->frames.sites[i]);
-	return stack;
+	return op_frames_add_stack(&converter->frames, converter->session);
 }
 
 static void take_sample(op_converter *converter, const struct op_record *record)

@@ -7,6 +7,7 @@ static inline void push(op_frames *frames, uint32_t site, uint64_t address)
 	if (frames->len == frames->capacity) {
 		frames->capacity = MAX(2 * frames->capacity, 256);
 		frames->sites = g_renew(uint32_t, frames->sites, frames->capacity);
+		frames->path = g_renew(struct op_path_node, frames->path, frames->capacity);
 		frames->addresses = g_renew(uint64_t, frames->addresses, frames->capacity);
 	}
 	frames->addresses[frames->len] = address;
@@ -151,9 +152,29 @@ void op_frames_collect(op_frames *frames, op_tracker *tracker, const struct op_t
 		     op_session_add_marker(op_tracker_session(tracker), OP_TRUNCATED_MARKER), 0);
 }
 
+/* One stack mostly shares its outer frames with the one before, and those need no search. */
+uint32_t op_frames_add_stack(op_frames *frames, op_session *session)
+{
+	uint32_t stack = OP_NONE;
+
+	for (uint32_t depth = 0; depth < frames->len; depth++) {
+		struct op_path_node *node = &frames->path[depth];
+		uint32_t site = frames->sites[frames->len - 1 - depth];
+
+		if (depth == frames->path_len || node->site != site) {
+			*node = (struct op_path_node){ site,
+						       op_session_add_stack(session, stack, site) };
+			frames->path_len = depth + 1;
+		}
+		stack = node->stack;
+	}
+	return stack;
+}
+
 void op_frames_clear(op_frames *frames)
 {
 	g_free(frames->sites);
+	g_free(frames->path);
 	g_free(frames->addresses);
 	g_clear_pointer(&frames->rules, g_ptr_array_unref);
 	*frames = (op_frames){ 0 };

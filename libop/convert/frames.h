@@ -3,12 +3,18 @@
 
 #include "libop/convert/tracker.h"
 
+struct op_path_node {
+	uint32_t site, stack;
+};
+
 typedef struct op_frames {
 	uint32_t *sites;     /* innermost first */
 	uint64_t *addresses; /* of each; 0 for a marker */
 	uint32_t len, capacity;
-	enum op_stack_end end; /* unless it is whole, the last site is the marker of that */
-	GPtrArray *rules;      /* the struct op_frame_rule of each site, once it is needed */
+	enum op_stack_end end;	   /* unless it is whole, the last site is the marker of that */
+	GPtrArray *rules;	   /* the struct op_frame_rule of each site, once it is needed */
+	struct op_path_node *path; /* the stack that was added last, outermost first */
+	uint32_t path_len;
 } op_frames;
 
 /*
@@ -18,5 +24,8 @@ typedef struct op_frames {
  */
 void op_frames_collect(op_frames *frames, op_tracker *tracker, const struct op_thread *thread,
 		       const struct op_record *sample, struct op_run_totals *totals);
+
+/* Enters @frames in the prefix tree of @session.  OP_NONE if it is empty. */
+uint32_t op_frames_add_stack(op_frames *frames, op_session *session);
 
 void op_frames_clear(op_frames *frames);
