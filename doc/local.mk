@@ -12,3 +12,6 @@ dist_man_MANS += doc/ocount.1 doc/op-check-perfevents.1
 dist_doc_DATA += doc/jit.md doc/names.md
 dist_doc_DATA += doc/contributing.md doc/tutorial.md
 dist_doc_DATA += doc/stacks.md
+dist_man_MANS += doc/opscript.1
+dist_doc_DATA += doc/importing.md
+dist_man_MANS += doc/opimport.1

@@ -5,7 +5,6 @@
 #include "libop/convert/untimed.h"
 #include "libop/event/cpu_model.h"
 #include "libutil/text.h"
-#include "pe_profiling/recorded_code.h"
 #include "pe_profiling/recorded_events.h"
 
 #define MOST_PATHS_SHOWN 3
@@ -108,10 +107,10 @@ bool op_intake_open(op_intake *intake, char *const *words, GError **error)
 	if (intake->root && !g_file_test(intake->root, G_FILE_TEST_IS_DIR))
 		return op_fail(error, OP_ERROR_INVALID, "--root: %s is not a directory",
 			       intake->root);
-	intake->sources.root = intake->root;
+	intake->code.sources.root = intake->root;
 	intake->unchecked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	return open_recording(intake, words[0], error) && name_events(intake, error) &&
-	       op_recorded_code_find(&intake->sources, intake->recording, intake->kallsyms,
+	       op_recorded_code_find(&intake->code, intake->recording, intake->kallsyms,
 				     intake->vdsos, error);
 }
 
@@ -163,7 +162,7 @@ static void print_naming_notes(const op_intake *intake, const op_session *sessio
 	for (uint32_t i = 0; i < session->images.len; i++) {
 		const struct op_session_image *image = &session->images.rows[i];
 
-		if (image->kind == OP_IMAGE_KERNEL_FILE && !intake->sources.kernel)
+		if (image->kind == OP_IMAGE_KERNEL_FILE && !intake->code.sources.kernel)
 			fputs("The kernel that was recorded is not known to be this one, so its "
 			      "functions have no names; give its symbols with --kallsyms.\n",
 			      stderr);
@@ -222,7 +221,7 @@ void op_intake_print_notes(const op_intake *intake, const op_session *session)
 void op_intake_clear(op_intake *intake)
 {
 	g_clear_pointer(&intake->itrace, op_itrace_free);
-	op_recorded_code_clear(&intake->sources);
+	op_recorded_code_clear(&intake->code);
 	g_clear_pointer(&intake->recording, op_recording_free);
 	g_clear_pointer(&intake->unchecked, g_hash_table_unref);
 	g_free(intake->root);

@@ -5,6 +5,7 @@
 #include "libop/record/recording.h"
 #include "libutil/cli.h"
 #include "libutil/progress.h"
+#include "pe_profiling/recorded_code.h"
 
 typedef struct op_intake {
 	/* From the command line. */
@@ -14,7 +15,7 @@ typedef struct op_intake {
 	char *tsc_offset, *kernel_start, *kcore;
 
 	op_recording *recording;
-	struct op_code_sources sources;
+	op_recorded_code code;
 	op_itrace *itrace;
 	op_progress progress;
 	GHashTable *unchecked; /* paths that were mapped without a build id */

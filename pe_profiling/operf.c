@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "libop/event/cpu_model.h"
+#include "libop/image/kernel.h"
 #include "libutil/clock.h"
 #include "pe_profiling/host_code.h"
 #include "pe_profiling/negotiate.h"
@@ -94,6 +95,7 @@ static void describe_run(operf *run)
 					       g_strdup("--system-wide");
 	info->host = g_strdup(host.nodename);
 	info->kernel_release = g_strdup(host.release);
+	info->kernel_build_id = op_kernel_build_id();
 	info->cpu_type = op_host_cpu_type()->number;
 	info->mhz = op_host_mhz();
 	info->separate_thread = options->separate_thread;

@@ -74,16 +74,18 @@ static bool convert(opimport *import, op_session *session, GError **error)
 	op_intake *intake = &import->intake;
 	op_recording *recording = intake->recording;
 	g_autoptr(op_converter) converter = NULL;
+	uint32_t first_site = session->sites.len;
 
 	recording->info.separate_thread |= import->separate_thread;
 	recording->info.separate_cpu |= import->separate_cpu;
-	converter =
-		op_converter_new(session, recording->layout, &recording->info, &intake->sources);
+	converter = op_converter_new(session, recording->layout, &recording->info,
+				     &intake->code.sources);
 	intake->progress.label = "Importing";
 	if (!op_intake_replay(intake, op_converter_tracker(converter), op_converter_take, converter,
 			      error))
 		return false;
 	finish_run(converter, recording);
+	op_recorded_code_name_kernel(&intake->code, session, first_site);
 	return true;
 }
 

@@ -108,10 +108,11 @@ static void print_notes(const opscript *run, const op_script_stream *stream)
 static void read_recording(opscript *run, GError **error)
 {
 	op_intake *intake = &run->intake;
-	g_autoptr(op_script_stream) stream =
-		op_script_stream_new(intake->recording, &intake->sources);
+	g_autoptr(op_script_stream) stream = NULL;
 	bool ok;
 
+	op_recorded_code_wait(&intake->code);
+	stream = op_script_stream_new(intake->recording, &intake->code.sources);
 	if (run->language)
 		ok = op_write_starter(stdout, run->language, intake->recording->layout,
 				      stream->tracepoints, error);

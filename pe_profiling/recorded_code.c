@@ -66,26 +66,36 @@ static bool ran_this_kernel(const op_recording *recording)
 	       kernel->start == op_kernel_text_start();
 }
 
-static void add_host_code(struct op_code_sources *sources, const op_recording *recording)
+static void *load_kernel(void *data)
 {
-	const char *first_symbol = recording->kernel.first_symbol;
+	g_autofree char *first_symbol = data;
+	uint64_t size;
+
+	if (!first_symbol || !strcmp(first_symbol, "_text"))
+		return op_kernel_image(&size);
+	return op_kallsyms_image(OP_KALLSYMS_PATH, first_symbol, NULL);
+}
+
+static void add_host_code(op_recorded_code *code, const op_recording *recording)
+{
+	struct op_code_sources *sources = &code->sources;
 	g_autoptr(op_image) vdso = op_vdso_image();
 	bool same_kernel = ran_this_kernel(recording);
-	uint64_t size;
 
 	if (same_kernel && !sources->kallsyms)
 		sources->kallsyms = OP_KALLSYMS_PATH;
 	if (same_kernel && !sources->kernel && recording->kernel.size)
-		sources->kernel = !first_symbol || !strcmp(first_symbol, "_text") ?
-					  op_kernel_image(&size) :
-					  op_kallsyms_image(OP_KALLSYMS_PATH, first_symbol, NULL);
+		code->kernel_loader = g_thread_new("kallsyms", load_kernel,
+						   g_strdup(recording->kernel.first_symbol));
 	if (vdso && !sources->vdsos[OP_ABI_NATIVE] && (same_kernel || lists_vdso(recording, vdso)))
 		sources->vdsos[OP_ABI_NATIVE] = g_steal_pointer(&vdso);
 }
 
-bool op_recorded_code_find(struct op_code_sources *sources, const op_recording *recording,
+bool op_recorded_code_find(op_recorded_code *code, const op_recording *recording,
 			   const char *kallsyms, char *const *vdsos, GError **error)
 {
+	struct op_code_sources *sources = &code->sources;
+
 	sources->same_host = names_this_host(&recording->info);
 	sources->kallsyms = kallsyms;
 	/* A recording that was cut short names no host. */
@@ -101,12 +111,36 @@ bool op_recorded_code_find(struct op_code_sources *sources, const op_recording *
 		if (!sources->kernel)
 			return false;
 	}
-	add_host_code(sources, recording);
+	add_host_code(code, recording);
 	return true;
 }
 
-void op_recorded_code_clear(struct op_code_sources *sources)
+void op_recorded_code_wait(op_recorded_code *code)
 {
+	if (code->kernel_loader)
+		code->sources.kernel = g_thread_join(g_steal_pointer(&code->kernel_loader));
+}
+
+void op_recorded_code_name_kernel(op_recorded_code *code, op_session *session, uint32_t first_site)
+{
+	op_recorded_code_wait(code);
+	for (uint32_t site = first_site; code->sources.kernel && site < session->sites.len;
+	     site++) {
+		struct op_session_image *image =
+			&session->images.rows[session->sites.rows[site].image];
+
+		if (image->kind != OP_IMAGE_KERNEL_FILE)
+			continue;
+		op_session_name_site(session, site, code->sources.kernel);
+		image->naming = OP_NAMED_FULLY;
+	}
+}
+
+void op_recorded_code_clear(op_recorded_code *code)
+{
+	struct op_code_sources *sources = &code->sources;
+
+	op_recorded_code_wait(code);
 	g_clear_pointer(&sources->kernel, op_image_free);
 	for (int abi = 0; abi < OP_ABIS; abi++)
 		g_clear_pointer(&sources->vdsos[abi], op_image_free);

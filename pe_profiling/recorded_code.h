@@ -4,9 +4,20 @@
 #include "libop/convert/code.h"
 #include "libop/record/recording.h"
 
-/* Fills in @sources.  @kallsyms and @vdsos are files that the user vouches for, or NULL. */
-bool op_recorded_code_find(struct op_code_sources *sources, const op_recording *recording,
+typedef struct op_recorded_code {
+	struct op_code_sources sources;
+	/* The running kernel takes as long to list its symbols as most recordings take to read. */
+	GThread *kernel_loader;
+} op_recorded_code;
+
+/* Fills in the sources.  @kallsyms and @vdsos are files that the user vouches for, or NULL. */
+bool op_recorded_code_find(op_recorded_code *code, const op_recording *recording,
 			   const char *kallsyms, char *const *vdsos, GError **error);
 
-/* Frees the images that were found. */
-void op_recorded_code_clear(struct op_code_sources *sources);
+/* Until this is called, the sources may lack a kernel that is on its way. */
+void op_recorded_code_wait(op_recorded_code *code);
+
+/* Waits, and names the kernel's sites in @session, from @first_site on. */
+void op_recorded_code_name_kernel(op_recorded_code *code, op_session *session, uint32_t first_site);
+
+void op_recorded_code_clear(op_recorded_code *code);

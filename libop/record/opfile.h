@@ -8,6 +8,7 @@
 /* What a recording says of itself.  Ours store it; in OProfile's it is all NULL and 0. */
 struct op_recording_info {
 	char *command, *host, *kernel_release;
+	struct op_build_id kernel_build_id;
 	int64_t started;      /* nanoseconds since the epoch */
 	int64_t clock_origin; /* the same, of record time 0 */
 	uint32_t cpu_type;

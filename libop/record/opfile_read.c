@@ -76,7 +76,7 @@ static void take_more_format(struct op_cursor *body, struct op_stream_event *eve
 static bool take_description(const struct op_record *record, void *data, GError **error)
 {
 	op_opfile *file = data;
-	struct op_cursor body = record->body;
+	struct op_cursor body = record->body, id;
 
 	if (record->type == OP_RECORD_INFO) {
 		file->info.started = (int64_t)op_cursor_u64(&body);
@@ -85,6 +85,8 @@ static bool take_description(const struct op_record *record, void *data, GError 
 		file->info.cpu_type = op_cursor_u32(&body);
 		file->info.separate_thread = op_cursor_u16(&body);
 		file->info.separate_cpu = op_cursor_u16(&body);
+		id = op_cursor_slice(&body, op_cursor_u8(&body), 1);
+		file->info.kernel_build_id = op_build_id_make(id.data, id.size);
 		take_text(&body, &file->info.command);
 		take_text(&body, &file->info.host);
 		take_text(&body, &file->info.kernel_release);

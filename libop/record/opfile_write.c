@@ -55,6 +55,7 @@ static void put_descriptions(GString *out, const op_layout *layout,
 	op_put_u32(body, info->cpu_type);
 	op_put_u16(body, info->separate_thread);
 	op_put_u16(body, info->separate_cpu);
+	op_put_bytes(body, &info->kernel_build_id, 1 + info->kernel_build_id.size);
 	put_text(body, info->command);
 	put_text(body, info->host);
 	put_text(body, info->kernel_release);

@@ -42,7 +42,6 @@ static bool find_kernel(const struct op_record *record, void *data, GError **err
 
 	if (!op_record_is_mmap(record) || !op_record_in_kernel(record))
 		return record->type != PERF_RECORD_SAMPLE;
-	kernel->build_id = record->mmap.build_id;
 	kernel->start = record->mmap.start;
 	kernel->size = record->mmap.length;
 	return false;
@@ -59,6 +58,7 @@ static bool open_opfile(op_recording *recording, GError **error)
 	op_layout_free(recording->layout);
 	recording->layout = file->layout;
 	recording->info = file->info;
+	recording->kernel.build_id = file->info.kernel_build_id;
 	file->info = (struct op_recording_info){ 0 };
 	recording->position = file->first_record;
 	first = op_layout_event(file->layout, 0);

@@ -232,22 +232,23 @@ static void check_kernel_names(const char *directory, const char *kallsyms)
 	g_autoptr(op_session) session = op_session_new();
 	g_autoptr(op_recording) recording = NULL;
 	g_autoptr(GString) bytes = NULL;
-	struct op_code_sources sources = { 0 };
+	op_recorded_code code = { 0 };
 	op_tracker *tracker;
 
 	put_kernel(&file);
 	bytes = perf_file_bytes(&file, false);
 	recording = perf_file_open(directory, bytes->str, bytes->len, NULL);
-	g_assert_true(op_recorded_code_find(&sources, recording, kallsyms, NULL, NULL));
-	g_assert_null(sources.vdsos[OP_ABI_NATIVE]);
-	tracker = op_tracker_new(session, &sources);
+	g_assert_true(op_recorded_code_find(&code, recording, kallsyms, NULL, NULL));
+	g_assert_null(code.sources.vdsos[OP_ABI_NATIVE]);
+	op_recorded_code_wait(&code);
+	tracker = op_tracker_new(session, &code.sources);
 	g_assert_true(op_recording_replay(recording, follow, tracker, NULL));
 	g_assert_cmpstr(kernel_name(tracker, KERNEL_TEXT + 0x210), ==, kallsyms ? "second" : NULL);
 	g_assert_cmpstr(kernel_name(tracker, MODULE_TEXT + 0x10), ==,
 			kallsyms ? "in_module" : NULL);
 	g_assert_null(kernel_name(tracker, MODULE_TEXT + 0x2900));
 	op_tracker_free(tracker);
-	op_recorded_code_clear(&sources);
+	op_recorded_code_clear(&code);
 }
 
 UNIT_TEST(recording, a_foreign_kernel_is_named_only_by_its_own_list)
