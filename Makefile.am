@@ -5,8 +5,7 @@ pkgdatadir = $(datadir)/oprofile
 pkglibdir = $(libdir)/oprofile
 
 AM_CPPFLAGS = -include config.h -I$(top_srcdir) -DOP_DATADIR='"$(pkgdatadir)"' \
-	$(GLIB_CFLAGS) $(POPT_CFLAGS) $(DW_CFLAGS) $(XML_CFLAGS) \
-	$(LZMA_CFLAGS) $(ZLIB_CFLAGS) \
+	$(GLIB_CFLAGS) $(POPT_CFLAGS) $(DW_CFLAGS) $(XML_CFLAGS) $(LZMA_CFLAGS) $(ZLIB_CFLAGS) \
 	$(ZSTD_CFLAGS) $(TRACEEVENT_CFLAGS) $(JSON_CFLAGS) $(DEFLATE_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wstrict-prototypes -Wmissing-prototypes -Wshadow \
 	-Wformat=2 -Wno-format-nonliteral $(WERROR)
@@ -15,8 +14,7 @@ ARFLAGS = cr
 # Every program is offered every library; the linker keeps those that it uses.
 AM_LDFLAGS = -Wl,--as-needed
 LIBS = $(DW_LIBS) $(DEFLATE_LIBS) $(BFD_LIBS) $(IBERTY_LIBS) $(JSON_LIBS) $(LZMA_LIBS) $(ZLIB_LIBS) \
-	$(ZSTD_LIBS) $(TRACEEVENT_LIBS) $(IPT_LIBS) $(POPT_LIBS) $(GLIB_LIBS) -ldl \
-	-ldl -lm
+	$(ZSTD_LIBS) $(TRACEEVENT_LIBS) $(IPT_LIBS) $(POPT_LIBS) $(GLIB_LIBS) -ldl -lm
 OP_ARCHIVES = libop/libop.a libutil/libutil.a
 
 bin_PROGRAMS =
@@ -30,7 +28,8 @@ noinst_DATA =
 BUILT_SOURCES =
 CLEANFILES =
 LINT_CPPFLAGS =
-EXTRA_DIST = autogen.sh examples scripts
+EXTRA_DIST = autogen.sh examples scripts \
+	debian/changelog debian/control debian/copyright debian/rules debian/source
 
 include libutil/local.mk
 include libop/event/local.mk
@@ -47,6 +46,11 @@ include testsuite/local.mk
 include bench/local.mk
 include doc/local.mk
 include scripts/local.mk
+
+uninstall-hook:
+	for directory in "$(pkgdatadir)" "$(pkglibdir)" "$(schemadir)" "$(docdir)"; do \
+		test ! -d "$(DESTDIR)$$directory" || find "$(DESTDIR)$$directory" -type d -empty -delete; \
+	done
 
 .PHONY: print-lint-flags
 print-lint-flags:

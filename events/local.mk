@@ -26,24 +26,26 @@ events_generate_SOURCES += events/from_libpfm4.c
 endif
 
 # The build tree is laid out like an installation, so the programs find their data in both.
-noinst_DATA += $(written_event_files:%=share/oprofile/%) events/generated
+noinst_DATA += events/generated
 CLEANFILES += events/generated
 share/oprofile/%: events/%
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && cat $< >$@
 
-events/generated: events/generate$(EXEEXT) $(event_sources)
+events/generated: events/generate$(EXEEXT) $(event_sources) $(written_event_files:%=share/oprofile/%)
 	$(AM_V_GEN)events/generate$(EXEEXT) $(srcdir)/events share/oprofile && touch $@
 
 # Which tables there are is known only once they are made.
 list_event_files = cd share/oprofile && ls */*/events */*/unit_masks
 
-install-data-local: $(written_event_files:%=share/oprofile/%) events/generated
+install-data-local: events/generated
 	for file in $$($(list_event_files)); do \
 		$(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$${file%/*}" && \
 		$(INSTALL_DATA) share/oprofile/$$file "$(DESTDIR)$(pkgdatadir)/$$file" || exit; \
 	done
 
-uninstall-local:
+.PHONY: uninstall-events
+uninstall-local: uninstall-events
+uninstall-events: events/generated
 	for file in $$($(list_event_files)); do rm -f "$(DESTDIR)$(pkgdatadir)/$$file"; done
 
 clean-local:

@@ -1,9 +1,8 @@
 # OP_BINUTILS finds the libraries of binutils, which have no pkg-config files.
 AC_DEFUN([OP_BINUTILS], [
-	AC_CHECK_LIB([bfd], [bfd_fdopenr], [AC_SUBST([BFD_LIBS], [-lbfd])],
-		[OP_MISSING([binutils-dev])])
-	AC_CHECK_LIB([opcodes], [disassemble_free_target], [BFD_LIBS="-lopcodes $BFD_LIBS"],
-		[test -z "$BFD_LIBS" || OP_MISSING([binutils-dev])], [$BFD_LIBS])
+	AC_ARG_VAR([BFD_LIBS], [linker flags for libopcodes and libbfd, as for static ones])
+	AS_IF([test -z "$BFD_LIBS"], [AC_CHECK_LIB([opcodes], [disassemble_free_target],
+		[BFD_LIBS="-lopcodes -lbfd"], [OP_MISSING([binutils-dev])], [-lbfd])])
 	AC_CHECK_TYPE([fprintf_styled_ftype],
 		[AC_DEFINE([HAVE_STYLED_DISASSEMBLY], [1], [Whether libopcodes prints with styles.])],
 		[], [[#include <dis-asm.h>]])

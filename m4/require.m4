@@ -24,7 +24,8 @@ AC_DEFUN([OP_OPTIONAL_LIB], [
 
 AC_DEFUN([OP_OPTIONAL_RESULT], [
 	AS_IF([test "$have_$1" = yes], [AC_DEFINE([HAVE_$1], [1], [Whether $2 is there.])],
-		[test "$with_$2" = yes], [AC_MSG_ERROR([--with-$2 was given, but $2 was not found])])
+		[test "$with_$2" = yes], [AC_MSG_ERROR([--with-$2 was given, but $2 was not found])],
+		[test -z "$with_$2"], [AC_MSG_WARN([building without $2, which was not found])])
 	AM_CONDITIONAL([HAVE_$1], [test "$have_$1" = yes])
 ])
 

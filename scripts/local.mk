@@ -8,5 +8,7 @@ install-data-hook:
 		$(INSTALL_DATA) $(srcdir)/scripts/completion.bash "$(DESTDIR)$(completiondir)/$$name" || exit; \
 	done
 
-uninstall-hook:
+.PHONY: uninstall-completion
+uninstall-local: uninstall-completion
+uninstall-completion:
 	for name in $(completed); do rm -f "$(DESTDIR)$(completiondir)/$$name"; done

@@ -7,6 +7,12 @@
 #include "libutil/nearest.h"
 #include "libutil/text.h"
 
+#ifdef HAVE_PFM
+#define TABLES_LACKING ""
+#else
+#define TABLES_LACKING "\nMost CPUs' own events need a build with libpfm4 (Debian: libpfm4-dev)."
+#endif
+
 #define DEFAULT_COUNT 100000
 #define ASSUMED_MHZ 2000
 
@@ -95,7 +101,7 @@ static bool refuse_name(op_resolver *resolver, const op_event_spec *spec, const 
 		op_suggest_names(error, full, tracepoints);
 		return false;
 	}
-	op_set_error(error, OP_ERROR_INVALID, "Cannot find event %s%s%s",
+	op_set_error(error, OP_ERROR_INVALID, "Cannot find event %s%s%s" TABLES_LACKING,
 		     trouble ? full : spec->name, trouble ? "\n" : "",
 		     trouble ? trouble->message : "");
 	op_resolver_suggest_events(resolver, spec->name, error);
