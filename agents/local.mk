@@ -4,6 +4,8 @@ EXTRA_DIST += agents/opagent.map
 
 # These go into other people's programs, which must not get the libraries that ours use.
 $(pkglib_LTLIBRARIES): private LIBS = -lpthread
+# Nor have those programs the runtime of a sanitizer.
+$(pkglib_LTLIBRARIES): CFLAGS := $(filter-out -fsanitize=%,$(CFLAGS))
 
 agents_libopagent_la_SOURCES = agents/arch.h agents/opagent.c libop/image/agent_dump.h
 agents_libopagent_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1:1:0 \

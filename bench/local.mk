@@ -1,6 +1,6 @@
 EXTRA_DIST += bench/harness.py bench/run.py bench/rows bench/workloads
 
-EXTRA_PROGRAMS = bench/measure
+EXTRA_PROGRAMS += bench/measure
 CLEANFILES += bench/measure
 bench_measure_SOURCES = bench/measure.c
 

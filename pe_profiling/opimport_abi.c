@@ -18,7 +18,7 @@ static bool write_output(const char *path, const GString *bytes, GError **error)
 	return op_replace_file(AT_FDCWD, path, bytes->str, bytes->len, 0666, error);
 }
 
-static bool convert(const opimport_abi *options, const op_abi *abi, const char *input,
+static bool convert(const opimport_abi *options, const op_foreign_abi *abi, const char *input,
 		    GError **error)
 {
 	g_autoptr(GString) foreign = op_read_file(AT_FDCWD, input, error);
@@ -39,7 +39,7 @@ static bool convert(const opimport_abi *options, const op_abi *abi, const char *
 
 bool opimport_abi_convert(const opimport_abi *options, char *const *inputs, GError **error)
 {
-	g_autoptr(op_abi) abi = NULL;
+	g_autoptr(op_foreign_abi) abi = NULL;
 
 	if (!inputs[0] || inputs[1])
 		return op_fail(error, OP_ERROR_INVALID, "error: must specify exactly 1 input file");
@@ -50,12 +50,12 @@ bool opimport_abi_convert(const opimport_abi *options, char *const *inputs, GErr
 		return op_fail(error, OP_ERROR_USAGE,
 			       "error: converting a sample file takes both --abi and --output; a "
 			       "recording goes to --session-dir");
-	abi = op_abi_read(options->abi, error);
+	abi = op_foreign_abi_read(options->abi, error);
 	if (!abi) {
 		g_prefix_error(error, "error: ");
 		return false;
 	}
-	if (op_abi_is_native(abi) && !options->force)
+	if (op_foreign_abi_is_native(abi) && !options->force)
 		return op_fail(error, OP_ERROR_INVALID,
 			       "input abi is identical to native. no conversion necessary.");
 	return convert(options, abi, inputs[0], error);

@@ -12,3 +12,5 @@ include testsuite/unit/local.mk
 
 check_PROGRAMS += testsuite/symbolize
 testsuite_symbolize_LDADD = $(OP_ARCHIVES)
+
+include testsuite/fuzz/local.mk

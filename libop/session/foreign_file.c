@@ -8,13 +8,13 @@
 /* No size or offset in a header or node comes near it. */
 #define LARGEST_VALUE 4096
 
-struct op_abi {
+struct op_foreign_abi {
 	GHashTable *values; /* name -> number */
 	bool is_native;
 };
 
 struct reader {
-	const op_abi *abi;
+	const op_foreign_abi *abi;
 	struct op_cursor cur;
 };
 
@@ -43,7 +43,7 @@ static GHashTable *new_values(void)
 }
 
 /* It must have every line that ours has. */
-static bool compare_with_native(op_abi *abi, const char *path, GError **error)
+static bool compare_with_native(op_foreign_abi *abi, const char *path, GError **error)
 {
 	g_autofree char *text = op_sample_file_abi();
 	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -63,10 +63,10 @@ static bool compare_with_native(op_abi *abi, const char *path, GError **error)
 	return true;
 }
 
-op_abi *op_abi_read(const char *path, GError **error)
+op_foreign_abi *op_foreign_abi_read(const char *path, GError **error)
 {
 	g_auto(GStrv) lines = op_read_lines(path, error);
-	g_autoptr(op_abi) abi = g_new(op_abi, 1);
+	g_autoptr(op_foreign_abi) abi = g_new(op_foreign_abi, 1);
 
 	abi->values = new_values();
 	if (!lines)
@@ -80,13 +80,13 @@ op_abi *op_abi_read(const char *path, GError **error)
 	return NULL;
 }
 
-void op_abi_free(op_abi *abi)
+void op_foreign_abi_free(op_foreign_abi *abi)
 {
 	g_hash_table_unref(abi->values);
 	g_free(abi);
 }
 
-bool op_abi_is_native(const op_abi *abi)
+bool op_foreign_abi_is_native(const op_foreign_abi *abi)
 {
 	return abi->is_native;
 }
@@ -157,7 +157,8 @@ static bool read_nodes(struct reader *reader, GArray *entries)
 	return !reader->cur.overrun;
 }
 
-GString *op_foreign_file_convert(const op_abi *abi, const void *bytes, size_t size, GError **error)
+GString *op_foreign_file_convert(const op_foreign_abi *abi, const void *bytes, size_t size,
+				 GError **error)
 {
 	g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct op_sample_entry));
 	struct reader reader = { abi, op_cursor_over(bytes, size, false) };

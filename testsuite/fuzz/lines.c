@@ -1,0 +1,31 @@
+/* A binary: its symbols, line tables and inlined calls. */
+#include "libop/image/lines.h"
+
+#include "testsuite/fuzz/fuzz.h"
+
+/* The code of the seeds lies below this. */
+#define LAST_KEY 2048
+#define STRIDE 29
+
+void fuzz_lines(struct op_cursor input)
+{
+	g_autoptr(GArray) calls = g_array_new(false, false, sizeof(struct op_inlined_call));
+	g_autoptr(op_image) image = fuzz_image(input);
+	g_autoptr(op_lines) lines = image ? op_lines_open(image) : NULL;
+
+	for (uint64_t key = 0; image && key < LAST_KEY; key += STRIDE) {
+		uint64_t address = op_image_address(image, key);
+		struct op_source_line line;
+		struct op_symbol symbol;
+
+		/* Copies, so that all of what was found is read. */
+		if (op_image_find_symbol(image, address, &symbol))
+			g_free(g_strdup(symbol.name));
+		if (!lines)
+			continue;
+		line = op_lines_find(lines, address);
+		g_free(g_strdup(line.file));
+		g_free(g_memdup2(line.md5, OP_MD5_SIZE));
+		op_lines_find_inlined(lines, address, calls);
+	}
+}
