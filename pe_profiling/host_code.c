@@ -4,26 +4,62 @@
 #include "libop/record/record.h"
 #include "libutil/error.h"
 
+#define PROBES 200
+
+/* Whether its functions start where the running kernel's do.  A few labels may differ. */
+static bool is_laid_out_alike(op_image *image)
+{
+	uint64_t size, text = op_image_address(image, 0);
+	g_autoptr(op_image) running = op_kernel_text_start() ? op_kernel_image(&size) : NULL;
+	unsigned alike = 0, unlike = 0;
+
+	if (!running)
+		return true; /* with its addresses hidden, the file will name nothing */
+	for (uint64_t offset = 0; offset < size; offset += size / PROBES + 1) {
+		struct op_symbol ours, theirs;
+
+		if (!op_image_find_symbol(running, offset, &ours) ||
+		    !op_image_find_symbol(image, text + offset, &theirs))
+			continue;
+		alike += ours.address == theirs.address - text;
+		unlike += ours.address != theirs.address - text;
+	}
+	return alike > 9 * unlike;
+}
+
+/* How @image differs from the running kernel, or NULL. */
+static const char *find_difference(op_image *image)
+{
+	const struct op_build_id *id = &op_image_identity(image)->build_id;
+	struct op_build_id running = op_kernel_build_id();
+
+	if (id->size && running.size)
+		return op_build_id_equal(id, &running) ? NULL : "its build id differs";
+	return is_laid_out_alike(image) ? NULL : "its functions are at other addresses";
+}
+
 bool op_host_code_use_vmlinux(op_host_code *code, const char *vmlinux, GError **error)
 {
 	g_autofree char *path = g_canonicalize_filename(vmlinux, NULL);
-	g_autoptr(op_elf_file) file = op_elf_file_open(path, OP_ELF_COPY, error);
-	struct op_build_id running = op_kernel_build_id();
+	g_autoptr(op_image) image =
+		op_image_new(op_elf_file_open(path, OP_ELF_COPY, error), OP_KEYS_TEXT_OFFSET, NULL);
+	const char *difference;
 	GElf_Shdr text;
 
-	if (!file) {
+	if (!image) {
 		g_prefix_error(error, "--vmlinux needs an uncompressed kernel: ");
 		return false;
 	}
-	if (!op_elf_find_section(file, ".text", &text) ||
-	    (running.size && !op_build_id_equal(&running, &file->identity.build_id)))
-		return op_fail(
-			error, OP_ERROR_INVALID,
-			"%s is not the running kernel: its build id differs. Without --vmlinux, "
-			"names come from " OP_KALLSYMS_PATH ".",
-			path);
+	difference = op_elf_find_section(op_image_file(image), ".text", &text) ?
+			     find_difference(image) :
+			     "it has no .text section";
+	if (difference)
+		return op_fail(error, OP_ERROR_INVALID,
+			       "%s is not the running kernel: %s. Without --vmlinux, names come "
+			       "from " OP_KALLSYMS_PATH ".",
+			       path, difference);
 	code->kernel_size = text.sh_size;
-	code->kernel = op_image_new(g_steal_pointer(&file), OP_KEYS_TEXT_OFFSET, NULL);
+	code->kernel = g_steal_pointer(&image);
 	code->kernel_path = g_steal_pointer(&path);
 	return true;
 }

@@ -36,7 +36,9 @@ bin_operf_SOURCES = \
 	pe_profiling/operf_options.h \
 	pe_profiling/operf_output.c \
 	pe_profiling/operf_output.h \
-	pe_profiling/operf_stack_messages.c
+	pe_profiling/operf_stack_messages.c \
+	pe_profiling/withheld.c \
+	pe_profiling/withheld.h
 
 bin_PROGRAMS += bin/ocount
 bin_ocount_LDADD = pe_profiling/libperf.a $(OP_ARCHIVES)

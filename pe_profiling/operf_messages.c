@@ -47,6 +47,19 @@ void operf_say_command_ended(int wait_status)
 			WEXITSTATUS(wait_status));
 }
 
+void operf_say_withheld(const struct op_withheld *withheld)
+{
+	if (!withheld->count)
+		return;
+	fprintf(stderr, "operf: %s ", withheld->first_name);
+	if (withheld->count > 1)
+		fprintf(stderr, "and %u more ", withheld->count - 1);
+	fprintf(stderr,
+		"%s not sampled: the kernel hides a program that is set-ID or unreadable, and all "
+		"that it starts.\nProfile a plain copy of it, or use --system-wide as root.\n",
+		withheld->count > 1 ? "were" : "was");
+}
+
 static void say_losses(const struct op_run_totals *totals, const char *samples_path)
 {
 	if (totals->lost)
@@ -117,7 +130,7 @@ void operf_say_done(const operf_options *options, const op_session *session,
 			options->session_dir ? " --session-dir=" : "",
 			options->session_dir ? quoted : "");
 	else
-		fprintf(stderr,
-			"It ran for less than one period. Profile a longer run, or give a smaller "
-			"count, as in -e cpu-clock:10000.\n");
+		fprintf(stderr, "Samples come a whole period apart. Profile a longer run, or give "
+				"a smaller "
+				"count, as in -e cpu-clock:10000.\n");
 }

@@ -3,10 +3,12 @@
 
 #include "libop/session/session.h"
 #include "pe_profiling/operf_options.h"
+#include "pe_profiling/withheld.h"
 
 void operf_say_started(const operf_options *options, const op_layout *layout);
 void operf_say_kernel_hidden(void);
 void operf_say_command_ended(int wait_status);
+void operf_say_withheld(const struct op_withheld *withheld);
 /* The closing lines, on the last run of @session. */
 void operf_say_done(const operf_options *options, const op_session *session,
 		    const char *samples_path);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "libutil/file.h"
+#include "pe_profiling/operf_messages.h"
 
 #define RECORDING_NAME "operf.data"
 #define RECORDS_PER_DOT 1000000
@@ -17,6 +18,7 @@ struct operf_output {
 	op_opfile_writer *recording;
 	int recording_fd;
 	uint64_t replayed;
+	struct op_withheld withheld;
 };
 
 operf_output *operf_output_new(const operf_options *options, op_store *store, op_session *session,
@@ -32,6 +34,7 @@ void operf_output_free(operf_output *output)
 	g_clear_pointer(&output->converter, op_converter_free);
 	g_clear_pointer(&output->recording, op_opfile_writer_free);
 	op_close(&output->recording_fd);
+	op_withheld_clear(&output->withheld);
 	g_free(output);
 }
 
@@ -61,6 +64,8 @@ bool operf_output_take(const struct op_record *record, void *data, GError **erro
 {
 	operf_output *output = data;
 
+	if (output->options->target != OP_TARGET_SYSTEM)
+		op_withheld_follow(&output->withheld, record);
 	return (output->options->lazy_conversion ||
 		op_converter_take(record, output->converter, error)) &&
 	       (!output->recording || op_opfile_write(record, output->recording, error));
@@ -98,6 +103,7 @@ bool operf_output_finish(operf_output *output, int64_t stopped, GError **error)
 {
 	const operf_options *options = output->options;
 
+	operf_say_withheld(&output->withheld);
 	if ((output->recording && !op_opfile_flush(output->recording, error)) ||
 	    (options->lazy_conversion && !convert_recording(output, error)))
 		return false;

@@ -1,12 +1,14 @@
 #include "pe_profiling/sampler.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "libop/convert/off_cpu.h"
 #include "libutil/clock.h"
 #include "libutil/error.h"
+#include "libutil/text.h"
 #include "pe_profiling/perf_event.h"
 #include "pe_profiling/procfs.h"
 #include "pe_profiling/resync.h"
@@ -92,6 +94,11 @@ static void add_event(op_sampler *sampler, const struct op_event *event,
 	op_layout_add_event(sampler->layout, &row);
 }
 
+static bool has_gone_offline(int tid, int cpu)
+{
+	return op_perf_try(op_perf_dummy((struct perf_event_attr){ 0 }), NULL, tid, cpu) == ENODEV;
+}
+
 /* Opens the stream's event @index on a CPU, if that is of its kind.  Returns 0 or the errno. */
 static int open_event(op_sampler *sampler, uint32_t index, const struct op_encoding *encoding,
 		      int tid, uint32_t cpu_index)
@@ -101,12 +108,14 @@ static int open_event(op_sampler *sampler, uint32_t index, const struct op_encod
 	struct descriptor descriptor = { .ring = cpu_index +
 						 (attr->mmap ? sampler->cpus->len : 0) };
 	uint64_t id;
+	int failure;
 
 	if (!op_encoding_is_on_cpu(encoding, cpu))
 		return 0;
 	descriptor.fd = op_perf_open(attr, encoding, tid, cpu);
-	if (descriptor.fd < 0)
-		return errno;
+	failure = descriptor.fd < 0 ? errno : 0;
+	if (failure)
+		return failure == ENODEV && has_gone_offline(tid, cpu) ? 0 : failure;
 	g_array_append_val(sampler->descriptors, descriptor);
 	if (ioctl(descriptor.fd, PERF_EVENT_IOC_ID, &id))
 		return errno;
@@ -228,6 +237,18 @@ static void add_events(op_sampler *sampler, const struct op_sampling *sampling)
 	}
 }
 
+/* A container may be shown a made-up list, but a CPU that we may run on is online for sure. */
+static void add_allowed_cpus(GArray *cpus)
+{
+	cpu_set_t allowed[OP_MOST_CPUS / CPU_SETSIZE];
+
+	if (sched_getaffinity(0, sizeof(allowed), allowed))
+		return;
+	for (int cpu = 0; cpu < OP_MOST_CPUS; cpu++)
+		if (CPU_ISSET_S(cpu, sizeof(allowed), allowed) && !op_has_number(cpus, cpu))
+			g_array_append_val(cpus, cpu);
+}
+
 op_sampler *op_sampler_open(const struct op_sampling *sampling, GError **error)
 {
 	GArray *cpus = op_online_cpus(error);
@@ -236,6 +257,7 @@ op_sampler *op_sampler_open(const struct op_sampling *sampling, GError **error)
 
 	if (!cpus)
 		return NULL;
+	add_allowed_cpus(cpus);
 	sampler = g_new0(op_sampler, 1);
 	sampler->cpus = cpus;
 	sampler->layout = op_layout_new();

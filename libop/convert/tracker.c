@@ -238,7 +238,7 @@ static void follow_mmap(op_tracker *tracker, const struct op_record *record)
 {
 	const struct op_mmap *map = &record->mmap;
 	struct op_mapping mapping = { .start = map->start };
-	const struct op_thread *thread;
+	struct op_thread *thread;
 	struct op_process *process;
 
 	if (!map->executable)
@@ -250,6 +250,7 @@ static void follow_mmap(op_tracker *tracker, const struct op_record *record)
 		return;
 	}
 	thread = op_tracker_thread(tracker, record->pid, record->tid);
+	thread->exit_time = 0; /* the exec of a set-ID program is reported as an exit too */
 	process = thread->process;
 	if (op_is_jitdump_path(map->path))
 		op_jit_add_jitdump(jit_of(tracker, process), map->path);

@@ -153,14 +153,19 @@ bool op_spec_split(char *const *words, GStrv *before, GStrv *after, GError **err
 	return true;
 }
 
-static bool check_repeats(char *const *words, GError **error)
+static bool check_words(char *const *words, GError **error)
 {
+	static const char *const braces[] = { "{", "}", "{}", NULL };
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
-	for (; *words; words++)
+	for (; *words; words++) {
+		if (g_strv_contains(braces, *words))
+			return op_fail(error, OP_ERROR_INVALID,
+				       "differential profiles not allowed");
 		if (!g_hash_table_add(seen, *words))
 			return op_fail(error, OP_ERROR_INVALID, "%s is specified more than once",
 				       *words);
+	}
 	return true;
 }
 
@@ -168,7 +173,7 @@ op_spec *op_spec_parse(char *const *words, GError **error)
 {
 	g_autoptr(op_spec) spec = g_new0(op_spec, 1);
 
-	if (!check_repeats(words, error))
+	if (!check_words(words, error))
 		return NULL;
 	for (char *const *word = words; *word; word++)
 		if (!add_word(spec, *word, error))

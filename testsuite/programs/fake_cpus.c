@@ -12,7 +12,9 @@
 
 static int is_setting(const char *name, int cpu)
 {
-	return getenv(name) && strtol(getenv(name), NULL, 10) == cpu;
+	const char *value = getenv(name);
+
+	return value && strtol(value, NULL, 10) == cpu;
 }
 
 long syscall(long number, ...)
