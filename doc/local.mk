@@ -15,3 +15,4 @@ dist_doc_DATA += doc/stacks.md
 dist_man_MANS += doc/opscript.1
 dist_doc_DATA += doc/importing.md
 dist_man_MANS += doc/opimport.1
+dist_doc_DATA += doc/architecture.md

@@ -1,6 +1,7 @@
 #include "reporting/request.h"
 
 #include "libop/image/cxx_names.h"
+#include "libop/profile/load.h"
 #include "libop/profile/sessions.h"
 #include "libutil/text.h"
 

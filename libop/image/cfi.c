@@ -4,7 +4,9 @@
 #include <stdlib.h>
 
 struct op_cfi {
-	op_image *image;
+	const op_elf_file *file;
+	op_debug_file_finder *find_debug_file;
+	void *finder_data;
 	Dwarf_CFI *eh_frame;
 	Dwarf *dwarf; /* only if it has a .debug_frame */
 	bool dwarf_sought;
@@ -28,12 +30,13 @@ void op_frame_rule_free(struct op_frame_rule *rule)
 	g_free(rule);
 }
 
-op_cfi *op_cfi_new(op_image *image)
+op_cfi *op_cfi_new(const op_elf_file *file, op_debug_file_finder *find_debug_file, void *data)
 {
-	const op_elf_file *file = op_image_file(image);
 	op_cfi *cfi = g_new0(op_cfi, 1);
 
-	cfi->image = image;
+	cfi->file = file;
+	cfi->find_debug_file = find_debug_file;
+	cfi->finder_data = data;
 	cfi->eh_frame = dwarf_getcfi_elf(file->elf);
 	if (!op_elf_file_unchanged(file)) {
 		g_clear_pointer(&cfi->eh_frame, dwarf_cfi_end);
@@ -61,10 +64,10 @@ static bool has_debug_frame(const op_elf_file *file)
 static Dwarf_CFI *debug_frame(op_cfi *cfi)
 {
 	if (!cfi->dwarf_sought) {
-		const op_elf_file *file = op_image_file(cfi->image);
+		const op_elf_file *file = cfi->file;
 
 		if (!has_debug_frame(file))
-			file = op_image_debug_file(cfi->image);
+			file = cfi->find_debug_file(cfi->finder_data);
 		if (has_debug_frame(file) && op_elf_file_unchanged(file))
 			cfi->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
 		cfi->dwarf_sought = true;

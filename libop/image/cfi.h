@@ -3,7 +3,7 @@
 
 #include <elfutils/libdw.h>
 
-#include "libop/image/image.h"
+#include "libop/image/elf_file.h"
 
 /* Registers go by their DWARF numbers.  Higher ones never take part in finding a caller. */
 #define OP_CFI_REGISTERS 17
@@ -35,8 +35,11 @@ struct op_frame_rule *op_frame_rule_new(const struct op_frame_rule *head,
 /* It takes NULL too. */
 void op_frame_rule_free(struct op_frame_rule *rule);
 
-/* @image must have a file, and outlive the result.  Programs use op_image_cfi(). */
-op_cfi *op_cfi_new(op_image *image);
+typedef struct op_cfi op_cfi;
+typedef const op_elf_file *op_debug_file_finder(void *data);
+
+/* The debug file is asked for only when @file has no rule.  Both must outlive the result. */
+op_cfi *op_cfi_new(const op_elf_file *file, op_debug_file_finder *find_debug_file, void *data);
 void op_cfi_free(op_cfi *cfi);
 
 /* From .eh_frame, or else .debug_frame.  The caller owns it; NULL if neither covers @address. */

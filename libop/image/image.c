@@ -1,6 +1,5 @@
 #include "libop/image/image.h"
 
-#include "libop/image/cfi.h"
 #include "libutil/cursor.h"
 
 struct op_image {
@@ -120,10 +119,15 @@ const op_elf_file *op_image_dwarf_file(op_image *image)
 	return has_dwarf(op_image_debug_file(image)) ? image->debug_file : NULL;
 }
 
+static const op_elf_file *find_debug_file(void *image)
+{
+	return op_image_debug_file(image);
+}
+
 op_cfi *op_image_cfi(op_image *image)
 {
 	if (!image->cfi)
-		image->cfi = op_cfi_new(image);
+		image->cfi = op_cfi_new(image->file, find_debug_file, image);
 	return image->cfi;
 }
 

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "libop/image/cfi.h"
 #include "libop/image/debuginfod.h"
 
 enum op_key_kind {
@@ -14,7 +15,6 @@ enum op_key_kind {
 };
 
 typedef struct op_image op_image;
-typedef struct op_cfi op_cfi;
 
 /* Takes over @file, and returns NULL if that is.  Debug files are also sought under @root. */
 op_image *op_image_new(op_elf_file *file, enum op_key_kind keys, const char *root);

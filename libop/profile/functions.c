@@ -46,8 +46,7 @@ static uint32_t rest_of_image(op_profile *profile, GHashTable *known, uint32_t i
 	return after - 1;
 }
 
-/* A runtime compiles one method again and again; the first symbol stands for them all. */
-static void join_compilations(op_profile *profile)
+void op_profile_join_compilations(op_profile *profile)
 {
 	const op_session *session = profile->session;
 	OP_TABLE(struct method) methods;
@@ -66,7 +65,7 @@ static void join_compilations(op_profile *profile)
 }
 
 /* The id of a symbol is also that of its function. */
-static void list_functions(op_profile *profile)
+void op_profile_list_functions(op_profile *profile)
 {
 	const op_session *session = profile->session;
 	g_autoptr(GHashTable) rests = g_hash_table_new(NULL, NULL);
@@ -91,45 +90,6 @@ static void list_functions(op_profile *profile)
 						  rest_of_image(profile, rests, site->image) :
 						  site->symbol;
 	}
-}
-
-static bool wants_a_caller(op_profile *profile)
-{
-	for (uint32_t i = 0; profile->options.with_callers && i < profile->functions->len; i++)
-		if (op_function_is_wanted(profile, i))
-			return true;
-	return false;
-}
-
-void op_profile_find_functions(op_profile *profile)
-{
-	g_autofree bool *wanted = op_profile_images_in_use(profile);
-	unsigned kept = 0;
-
-	op_binaries_name_sites(profile->binaries, wanted);
-	list_functions(profile);
-	if (!profile->options.with_compilations)
-		join_compilations(profile);
-	if (profile->options.with_inlined)
-		op_profile_expand_inlined(profile, wanted);
-	for (unsigned i = 0; i < profile->selected->len; i++) {
-		const struct op_selected *selected = op_profile_selected(profile, i);
-
-		if (op_function_is_wanted(profile, profile->function_of[selected->site]))
-			*op_profile_selected(profile, kept++) = *selected;
-	}
-	if (!kept && !wants_a_caller(profile))
-		g_ptr_array_add(profile->warnings, op_explain_no_functions(profile));
-	g_array_set_size(profile->selected, kept);
-}
-
-void op_profile_add_inlined(op_profile *profile)
-{
-	g_autofree bool *wanted = op_profile_images_in_use(profile);
-
-	if (!profile->options.with_inlined)
-		op_profile_expand_inlined(profile, wanted);
-	profile->options.with_inlined = true;
 }
 
 static char *readable_name(const struct op_function *function, enum op_demangling demangling)

@@ -21,6 +21,8 @@ libop_libop_a_SOURCES += \
 	libop/profile/inclusive.c \
 	libop/profile/inclusive.h \
 	libop/profile/inlining.c \
+	libop/profile/load.c \
+	libop/profile/load.h \
 	libop/profile/private.h \
 	libop/profile/profile.c \
 	libop/profile/profile.h \

@@ -1,4 +1,4 @@
-/* The steps of op_profile_new(), in order. */
+/* The steps of op_profile_load(), in order. */
 #pragma once
 
 #include "libop/profile/profile.h"
@@ -9,9 +9,11 @@ bool op_profile_selects_context(const op_profile *profile, uint32_t context);
 
 void op_profile_classify(op_profile *profile);
 
-/* Finds the function of each site, and drops the samples that the symbol filters do. */
-void op_profile_find_functions(op_profile *profile);
-/* A part of that step, for the sites in the @wanted images. */
+/* Finds the function of each site. */
+void op_profile_list_functions(op_profile *profile);
+/* A runtime compiles one method again and again; the first symbol stands for them all. */
+void op_profile_join_compilations(op_profile *profile);
+/* Gives inlined calls in the @wanted images functions, sites and frames of their own. */
 void op_profile_expand_inlined(op_profile *profile, const bool *wanted);
 
 /* For each image, whether it is on a selected stack or on an arc.  The caller frees it. */

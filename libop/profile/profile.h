@@ -90,17 +90,6 @@ typedef struct op_profile {
 	GHashTable *tables;    /* event tables by CPU type, read for descriptions */
 } op_profile;
 
-/*
- * Reads what @spec selects.  @spec, the contents of @options, and @warnings, to which lines are
- * added now and whenever a binary is needed, must outlive the profile.  Selecting nothing is an
- * error.
- */
-op_profile *op_profile_load(const op_spec *spec, const struct op_profile_options *options,
-			    GPtrArray *warnings, GError **error);
-/* The same, from a @session that it takes over. */
-op_profile *op_profile_new(op_session *session, const op_spec *spec,
-			   const struct op_profile_options *options, GPtrArray *warnings,
-			   GError **error);
 void op_profile_free(op_profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_profile, op_profile_free)
 
