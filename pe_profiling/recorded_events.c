@@ -23,6 +23,8 @@ void op_recorded_event_complete(struct op_stream_event *event)
 	if (event->mask_description)
 		return;
 	op_generic_list(event->attr.type, take_if_same, event);
+	if (event->attr.type == PERF_TYPE_TRACEPOINT)
+		event->description = g_strdup("Tracepoint");
 	if (!event->description)
 		event->description = g_strdup_printf("type %u, config %#llx", event->attr.type,
 						     event->attr.config);

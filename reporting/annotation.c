@@ -6,16 +6,16 @@
 
 #define CELL_WIDTH 14
 
-void op_write_cells(FILE *out, const op_profile *profile, const uint64_t *counts)
+void op_write_cells(FILE *out, const op_profile *profile, const struct op_amount *counts)
 {
 	for (unsigned i = 0; i < profile->classes->len; i++)
-		fprintf(out, "%6" PRIu64 " %s", counts[i],
+		fprintf(out, "%6" PRIu64 " %s", counts[i].samples,
 			op_format_percent(
-				op_percent(counts[i], op_profile_class(profile, i)->samples))
+				op_percent(counts[i].weight, op_class_total(profile, i).weight))
 				.text);
 }
 
-void op_write_margin(FILE *out, const op_profile *profile, const uint64_t *counts)
+void op_write_margin(FILE *out, const op_profile *profile, const struct op_amount *counts)
 {
 	int classes = (int)profile->classes->len;
 
@@ -38,7 +38,7 @@ void op_write_remark(FILE *out, const op_profile *profile, const char *format, .
 void op_write_symbol_totals(FILE *out, const op_profile *profile,
 			    const struct op_symbol_row *const *symbols, unsigned count)
 {
-	g_autofree uint64_t *sums = g_new0(uint64_t, profile->classes->len);
+	g_autofree struct op_amount *sums = g_new0(struct op_amount, profile->classes->len);
 
 	fputs(" /* ", out);
 	for (unsigned i = 0; i < count; i++) {
@@ -48,7 +48,7 @@ void op_write_symbol_totals(FILE *out, const op_profile *profile,
 			fputs(", ", out);
 		}
 		for (unsigned column = 0; column < profile->classes->len; column++)
-			sums[column] += symbols[i]->counts[column];
+			op_amount_add(&sums[column], symbols[i]->counts[column]);
 	}
 	fputs("total: ", out);
 	op_write_cells(out, profile, sums);

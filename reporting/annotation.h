@@ -7,10 +7,10 @@
 #include "reporting/source_text.h"
 
 /* Samples and share for each class. */
-void op_write_cells(FILE *out, const op_profile *profile, const uint64_t *counts);
+void op_write_cells(FILE *out, const op_profile *profile, const struct op_amount *counts);
 
 /* The cells, or as much space for NULL, and the colon. */
-void op_write_margin(FILE *out, const op_profile *profile, const uint64_t *counts);
+void op_write_margin(FILE *out, const op_profile *profile, const struct op_amount *counts);
 
 /* A whole line that has no samples. */
 void op_write_remark(FILE *out, const op_profile *profile, const char *format, ...)

@@ -27,7 +27,7 @@ struct listing {
 	struct op_code_section section;
 	const char *announced;		     /* the section that was last given a heading */
 	const struct op_detail *next, *last; /* the samples yet to be shown */
-	uint64_t *sums;			     /* one for each class */
+	struct op_amount *sums;		     /* one for each class */
 };
 
 static void write_blank(const struct listing *listing)
@@ -68,7 +68,7 @@ static int address_width(const struct listing *listing)
 }
 
 /* The samples below @end that are yet to be shown, or NULL for none. */
-static const uint64_t *take_samples(struct listing *listing, uint64_t end)
+static const struct op_amount *take_samples(struct listing *listing, uint64_t end)
 {
 	unsigned classes = listing->profile->classes->len;
 
@@ -77,7 +77,7 @@ static const uint64_t *take_samples(struct listing *listing, uint64_t end)
 	memset(listing->sums, 0, classes * sizeof(*listing->sums));
 	for (; listing->next <= listing->last && listing->next->address < end; listing->next++)
 		for (unsigned i = 0; i < classes; i++)
-			listing->sums[i] += listing->next->counts[i];
+			op_amount_add(&listing->sums[i], listing->next->counts[i]);
 	return listing->sums;
 }
 
@@ -181,7 +181,7 @@ void op_write_assembly(FILE *out, const opannotate_options *options, op_profile 
 {
 	uint32_t image = op_profile_function(profile, rows->function)->image;
 	g_autoptr(op_interleaver) interleaver = op_interleaver_new(options, profile, image);
-	g_autofree uint64_t *sums = g_new(uint64_t, profile->classes->len);
+	g_autofree struct op_amount *sums = g_new(struct op_amount, profile->classes->len);
 	struct listing listing = {
 		.out = out,
 		.options = options,

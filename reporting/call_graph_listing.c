@@ -12,7 +12,8 @@ static void fit_side(op_columns *columns, const struct op_graph_side *side)
 
 static void write_side(op_columns *columns, const struct op_graph_side *side, bool backwards)
 {
-	g_autofree uint64_t *running = g_new0(uint64_t, columns->profile->classes->len);
+	g_autofree struct op_amount *running =
+		g_new0(struct op_amount, columns->profile->classes->len);
 	struct op_figures figures = {
 		.wholes = columns->options->global_percent ? columns->totals : side->totals,
 		.running = running,
@@ -36,7 +37,7 @@ void op_write_call_graph(FILE *out, op_profile *profile, const struct op_listing
 {
 	g_autoptr(op_call_graph) graph = op_call_graph_new(profile, op_listing_parts(options),
 							   options->threshold, &options->order);
-	g_autofree uint64_t *running = g_new0(uint64_t, profile->classes->len);
+	g_autofree struct op_amount *running = g_new0(struct op_amount, profile->classes->len);
 	g_auto(op_columns) columns = { 0 };
 
 	if (!op_profile_has_calls(profile))

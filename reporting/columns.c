@@ -36,9 +36,9 @@ void op_columns_init(op_columns *columns, FILE *out, const op_profile *profile,
 		options->on_terminal ? strlen("image name") + GAP : NAME_WIDTH;
 	columns->spreads = options->spread ? op_spreads_new(profile) : NULL;
 	columns->gone = g_new0(uint64_t, profile->classes->len);
-	columns->totals = g_new(uint64_t, profile->classes->len);
+	columns->totals = g_new(struct op_amount, profile->classes->len);
 	for (unsigned i = 0; i < profile->classes->len; i++) {
-		columns->totals[i] = op_profile_class(profile, i)->samples;
+		columns->totals[i] = op_class_total(profile, i);
 		columns->with_app |=
 			!op_profile_class(profile, i)->app ||
 			(options->before && !op_profile_class(options->before, i)->app);
@@ -219,18 +219,20 @@ static void put_address(op_columns *columns, uint64_t address)
 static void put_figures(op_columns *columns, const struct op_figures *figures, unsigned class,
 			bool gone)
 {
-	uint64_t count = figures->counts[class], running = figures->running[class] += count;
-	const uint64_t parts[] = { count, running - (columns->gone[class] += gone ? count : 0) };
+	struct op_amount count = figures->counts[class];
+	struct op_amount running = op_amount_add(&figures->running[class], count);
+	const uint64_t parts[] = { count.weight, running.weight - (columns->gone[class] +=
+								   gone ? count.weight : 0) };
 	const size_t widths[] = { PERCENT_WIDTH, RUNNING_PERCENT_WIDTH };
 
-	put_count(columns, count, SAMPLES_WIDTH);
+	put_count(columns, count.samples, SAMPLES_WIDTH);
 	if (columns->options->accumulated)
-		put_count(columns, running, RUNNING_SAMPLES_WIDTH);
+		put_count(columns, running.samples, RUNNING_SAMPLES_WIDTH);
 	for (int i = 0; i <= !!columns->options->accumulated; i++)
 		if (gone)
 			put_cell(columns, op_format_change(-INFINITY).text, widths[i]);
 		else
-			put_percent(columns, parts[i], figures->wholes[class], widths[i]);
+			put_percent(columns, parts[i], figures->wholes[class].weight, widths[i]);
 }
 
 static void put_spread(op_columns *columns, const struct op_spread *spread)
@@ -254,9 +256,9 @@ void op_columns_write_symbol(op_columns *columns, const struct op_symbol_row *ro
 	for (unsigned i = 0; i < columns->profile->classes->len; i++) {
 		put_figures(columns, figures, i, row->changes && row->changes[i] == -INFINITY);
 		if (row->inclusive) {
-			put_count(columns, row->inclusive[i], INCLUSIVE_WIDTH);
-			put_percent(columns, row->inclusive[i], columns->inclusive_totals[i],
-				    PERCENT_WIDTH);
+			put_count(columns, row->inclusive[i].samples, INCLUSIVE_WIDTH);
+			put_percent(columns, row->inclusive[i].weight,
+				    columns->inclusive_totals[i].weight, PERCENT_WIDTH);
 		}
 		if (row->changes)
 			put_cell(columns, op_format_change(row->changes[i]).text, CHANGE_WIDTH);

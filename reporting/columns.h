@@ -10,9 +10,9 @@ typedef struct op_columns {
 	const struct op_listing_options *options;
 	bool wide_addresses, with_image, with_app;
 	size_t line_width, image_width, app_width;
-	op_spreads *spreads;		  /* with --spread */
-	uint64_t *totals;		  /* of each class */
-	const uint64_t *inclusive_totals; /* likewise, where rows have inclusive counts */
+	op_spreads *spreads;			  /* with --spread */
+	struct op_amount *totals;		  /* of each class */
+	const struct op_amount *inclusive_totals; /* likewise, where rows have inclusive counts */
 	uint64_t *gone; /* likewise: how much of the running sums is of an earlier profile */
 	GString *line;
 	size_t padding; /* owed before the next cell, so that none is left at the end of a line */
@@ -20,9 +20,9 @@ typedef struct op_columns {
 
 /* The numbers of one line; each array has one for each class. */
 struct op_figures {
-	const uint64_t *counts;
-	const uint64_t *wholes; /* what percentages are of */
-	uint64_t *running;	/* sums for --accumulated, which are updated */
+	const struct op_amount *counts;
+	const struct op_amount *wholes; /* what percentages are of */
+	struct op_amount *running;	/* sums for --accumulated, which are updated */
 };
 
 void op_columns_init(op_columns *columns, FILE *out, const op_profile *profile,

@@ -37,10 +37,11 @@ static void write_row(FILE *out, const op_profile *profile,
 		      const struct op_image_row *parent)
 {
 	for (unsigned i = 0; i < profile->classes->len; i++) {
-		uint64_t whole = parent ? parent->counts[i] : op_profile_class(profile, i)->samples;
+		uint64_t whole =
+			parent ? parent->counts[i].weight : op_class_total(profile, i).weight;
 
-		fprintf(out, "%9" PRIu64 " %s ", row->counts[i],
-			op_format_percent(op_percent(row->counts[i], whole)).text);
+		fprintf(out, "%9" PRIu64 " %s ", row->counts[i].samples,
+			op_format_percent(op_percent(row->counts[i].weight, whole)).text);
 	}
 	fprintf(out, "%s\n", options->long_filenames ? row->name : op_base_name(row->name));
 }
@@ -59,7 +60,7 @@ void op_write_image_summary(FILE *out, op_profile *profile,
 		const struct op_image_row *app = &g_array_index(rows->apps, struct op_image_row, i);
 		const struct op_image_row *images = (const struct op_image_row *)app->images->data;
 
-		if (op_percent(*app->counts, op_profile_class(profile, 0)->samples) <
+		if (op_percent(app->counts->weight, op_class_total(profile, 0).weight) <
 		    options->threshold)
 			continue;
 		shown++;

@@ -36,7 +36,7 @@ static void write_counts(op_json *json, const char *key, const op_tally *tally, 
 {
 	op_json_open(json, key, '[');
 	for (unsigned i = 0; i < tally->classes; i++)
-		op_json_number(json, NULL, op_tally_counts(tally, id)[i]);
+		op_json_number(json, NULL, op_tally_counts(tally, id)[i].samples);
 	op_json_close(json, ']');
 }
 
@@ -46,8 +46,8 @@ static void add_up(const op_stack_list *stacks, op_tally *self, op_tally *total)
 	g_autofree uint32_t *open = g_new0(uint32_t, stacks->functions->len);
 
 	for (unsigned i = 0; i < stacks->functions->len; i++) {
-		op_tally_add(self, i, 0, 0, 0);
-		op_tally_add(total, i, 0, 0, 0);
+		op_tally_add(self, i, 0, 0, (struct op_amount){ 0 });
+		op_tally_add(total, i, 0, 0, (struct op_amount){ 0 });
 	}
 	for (struct op_call_walk walk = { 0 }; op_call_tree_step(stacks->tree, &walk);) {
 		const struct op_call_node *node = &stacks->tree->nodes.rows[walk.node];
@@ -57,9 +57,11 @@ static void add_up(const op_stack_list *stacks, op_tally *self, op_tally *total)
 			open[number]--;
 			continue;
 		}
-		op_tally_add(self, number, 0, node->class, node->self.samples);
+		op_tally_add(self, number, 0, node->class,
+			     (struct op_amount){ .samples = node->self.samples });
 		if (!open[number]++)
-			op_tally_add(total, number, 0, node->class, node->total.samples);
+			op_tally_add(total, number, 0, node->class,
+				     (struct op_amount){ .samples = node->total.samples });
 	}
 }
 

@@ -5,7 +5,8 @@
 
 static void write_details(op_columns *columns, const struct op_symbol_row *row)
 {
-	g_autofree uint64_t *running = g_new0(uint64_t, columns->profile->classes->len);
+	g_autofree struct op_amount *running =
+		g_new0(struct op_amount, columns->profile->classes->len);
 	struct op_figures figures = {
 		.wholes = columns->options->global_percent ? columns->totals : row->counts,
 		.running = running,
@@ -20,9 +21,9 @@ static void write_details(op_columns *columns, const struct op_symbol_row *row)
 }
 
 static void write_rows(FILE *out, op_profile *profile, const struct op_listing_options *options,
-		       op_symbol_rows *rows, const uint64_t *inclusive_totals)
+		       op_symbol_rows *rows, const struct op_amount *inclusive_totals)
 {
-	g_autofree uint64_t *running = g_new0(uint64_t, profile->classes->len);
+	g_autofree struct op_amount *running = g_new0(struct op_amount, profile->classes->len);
 	g_auto(op_columns) columns = { 0 };
 
 	op_listing_explain_threshold(profile, options, rows->rows->len);

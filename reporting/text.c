@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "libop/event/cpu_type.h"
+#include "libop/profile/tally.h"
 
 double op_percent(uint64_t part, uint64_t whole)
 {
@@ -57,6 +58,11 @@ static void write_event(FILE *out, op_profile *profile, const struct op_class *c
 			"%sCounted %s events (%s) with a unit mask of 0x%02x (%s) count %" PRIu64
 			"\n",
 			prefix, class->event_name, event, class->unit_mask, mask, class->count);
+	if (op_class_is_weighted(class))
+		fprintf(out,
+			"%sIts periods vary, around %" PRIu64
+			"; percentages are weighted by them\n",
+			prefix, class->period / MAX(class->samples, 1));
 }
 
 static uint32_t axis_value(const op_profile *profile, const struct op_class *class)

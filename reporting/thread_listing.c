@@ -6,7 +6,7 @@ void op_write_thread_listing(FILE *out, op_profile *profile,
 			     const struct op_listing_options *options)
 {
 	g_autoptr(op_thread_rows) threads = op_thread_rows_new(profile);
-	g_autofree uint64_t *running = g_new0(uint64_t, profile->classes->len);
+	g_autofree struct op_amount *running = g_new0(struct op_amount, profile->classes->len);
 	g_auto(op_columns) columns = { 0 };
 	unsigned count = threads->rows->len, shown = 0;
 

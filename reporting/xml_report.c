@@ -11,12 +11,12 @@ struct scope {
 	struct op_class_range classes;
 };
 
-static uint64_t sum_of(const uint64_t *counts, struct op_class_range classes)
+static uint64_t sum_of(const struct op_amount *counts, struct op_class_range classes)
 {
 	uint64_t sum = 0;
 
 	for (unsigned i = classes.first; i < classes.end; i++)
-		sum += counts[i];
+		sum += counts[i].samples;
 	return sum;
 }
 
@@ -57,11 +57,11 @@ static void write_count(op_xml_report *report, unsigned class, uint64_t count)
 	op_xml_end(report->xml);
 }
 
-static void write_counts(op_xml_report *report, const uint64_t *counts,
+static void write_counts(op_xml_report *report, const struct op_amount *counts,
 			 struct op_class_range classes)
 {
 	for (unsigned i = classes.first; i < classes.end; i++)
-		write_count(report, i, counts[i]);
+		write_count(report, i, counts[i].samples);
 }
 
 static void write_totals(op_xml_report *report, struct scope scope)
@@ -70,7 +70,7 @@ static void write_totals(op_xml_report *report, struct scope scope)
 		uint64_t total = 0;
 
 		for (const struct op_graph_entry *entry = scope.first; entry < scope.end; entry++)
-			total += entry->row->counts[i];
+			total += entry->row->counts[i].samples;
 		write_count(report, i, total);
 	}
 }

@@ -32,7 +32,7 @@ void op_xml_refer_to_details(op_xml_report *report, struct op_xml_symbol *symbol
 	for (unsigned i = 0; i < details->len; i++)
 		for (unsigned class = mention.classes.first; class < mention.classes.end; class ++)
 			symbol->details +=
-				!!g_array_index(details, struct op_detail, i).counts[class];
+				!!g_array_index(details, struct op_detail, i).counts[class].samples;
 	op_xml_number(report->xml, "detailhi", symbol->details - 1);
 }
 
@@ -57,7 +57,7 @@ static void write_detail(op_xml_report *report, const struct op_xml_mention *men
 	op_xml *xml = report->xml;
 
 	for (unsigned class = mention->classes.first; class < mention->classes.end; class ++) {
-		if (!detail->counts[class])
+		if (!detail->counts[class].samples)
 			continue;
 		op_xml_start(xml, "detaildata");
 		op_xml_number(xml, "id", (*next_id)++);
@@ -68,7 +68,7 @@ static void write_detail(op_xml_report *report, const struct op_xml_mention *men
 			op_xml_number(xml, "line", detail->line.line);
 		op_xml_start(xml, "count");
 		op_xml_attribute(xml, "class", report->class_names[class]);
-		op_xml_write_number(xml, detail->counts[class]);
+		op_xml_write_number(xml, detail->counts[class].samples);
 		op_xml_end(xml);
 		op_xml_end(xml);
 	}

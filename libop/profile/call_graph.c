@@ -6,7 +6,7 @@
 static struct op_graph_side new_side(unsigned classes)
 {
 	return (struct op_graph_side){ g_array_new(false, false, sizeof(struct op_graph_link)),
-				       g_new0(uint64_t, classes) };
+				       g_new0(struct op_amount, classes) };
 }
 
 static void clear_entry(void *data)
@@ -31,7 +31,8 @@ static void count_arcs(op_call_graph *graph, const op_profile *profile)
 		uint32_t callee = op_symbol_rows_add(graph->symbols, call->callee_app,
 						     profile->function_of[call->callee]);
 
-		op_tally_add(&graph->arcs, caller, callee, call->class, call->samples);
+		op_tally_add(&graph->arcs, caller, callee, call->class,
+			     op_class_amount(profile, call->class, call->samples, call->period));
 	}
 }
 
@@ -39,7 +40,7 @@ static void add_link(struct op_graph_side *side, struct op_graph_link link, unsi
 {
 	g_array_append_val(side->links, link);
 	for (unsigned i = 0; i < classes; i++)
-		side->totals[i] += link.counts[i];
+		op_amount_add(&side->totals[i], link.counts[i]);
 }
 
 static void link_entries(op_call_graph *graph)
@@ -57,7 +58,7 @@ static void link_entries(op_call_graph *graph)
 		const struct op_tally_key *key = &graph->arcs.keys.rows[i];
 		struct op_graph_entry *caller = op_graph_entry(graph->entries, key->major);
 		struct op_graph_entry *callee = op_graph_entry(graph->entries, key->minor);
-		const uint64_t *counts = op_tally_counts(&graph->arcs, i);
+		const struct op_amount *counts = op_tally_counts(&graph->arcs, i);
 
 		add_link(&caller->callees, (struct op_graph_link){ callee->row, counts, false },
 			 classes);
@@ -70,8 +71,9 @@ static int compare_links(const void *first, const void *second)
 {
 	const struct op_graph_link *a = first, *b = second;
 
-	return *a->counts != *b->counts ? OP_COMPARE(*b->counts, *a->counts) :
-					  strcmp(a->row->name, b->row->name);
+	return a->counts->weight != b->counts->weight ?
+		       OP_COMPARE(b->counts->weight, a->counts->weight) :
+		       strcmp(a->row->name, b->row->name);
 }
 
 static void trim_side(struct op_graph_side *side, double threshold)
@@ -80,7 +82,8 @@ static void trim_side(struct op_graph_side *side, double threshold)
 
 	g_array_sort(side->links, compare_links);
 	while (kept < side->links->len &&
-	       op_share_reaches(*op_graph_link(side, kept)->counts, *side->totals, threshold))
+	       op_share_reaches(op_graph_link(side, kept)->counts->weight, side->totals->weight,
+				threshold))
 		kept++;
 	g_array_set_size(side->links, kept);
 }
@@ -93,7 +96,7 @@ static void trim_entries(op_call_graph *graph, op_profile *profile, double thres
 		struct op_graph_entry entry = *op_graph_entry(graph->entries, i);
 
 		if (!op_function_is_wanted(profile, entry.row->function) ||
-		    !op_share_reaches(*entry.row->counts, op_profile_class(profile, 0)->samples,
+		    !op_share_reaches(entry.row->counts->weight, op_class_total(profile, 0).weight,
 				      threshold)) {
 			clear_entry(&entry);
 			continue;

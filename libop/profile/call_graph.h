@@ -5,13 +5,13 @@
 
 struct op_graph_link {
 	const struct op_symbol_row *row;
-	const uint64_t *counts; /* one for each class */
-	bool is_self;		/* among the callees, the function's own samples */
+	const struct op_amount *counts; /* one for each class */
+	bool is_self;			/* among the callees, the function's own samples */
 };
 
 struct op_graph_side {
-	GArray *links;	  /* of struct op_graph_link, most samples first */
-	uint64_t *totals; /* for each class; links below the threshold count too */
+	GArray *links;		  /* of struct op_graph_link, most samples first */
+	struct op_amount *totals; /* for each class; links below the threshold count too */
 };
 
 struct op_graph_entry {

@@ -12,7 +12,7 @@ struct function_pair {
 	uint32_t open; /* how often it is on the path of the walk */
 };
 
-static void add_arc(struct collector *collector, const struct op_arc *arc)
+static void add_arc(struct collector *collector, const struct op_arc *arc, uint64_t period)
 {
 	const op_profile *profile = collector->profile;
 	const struct op_site *sites = profile->session->sites.rows;
@@ -27,8 +27,12 @@ static void add_arc(struct collector *collector, const struct op_arc *arc)
 	};
 
 	if (app && call.class != OP_NONE &&
-	    (!profile->options.exclude_dependent || callee_image == app))
-		op_table_get(&collector->calls, &call)->samples += arc->samples;
+	    (!profile->options.exclude_dependent || callee_image == app)) {
+		struct op_call *row = op_table_get(&collector->calls, &call);
+
+		row->samples += arc->samples;
+		row->period += period;
+	}
 }
 
 static void add_stacks(struct collector *collector)
@@ -49,10 +53,12 @@ static void add_stacks(struct collector *collector)
 		if (walk.leaving)
 			op_table_get(&pairs, &key)->open--;
 		else if (!op_table_get(&pairs, &key)->open++)
-			add_arc(collector, &(struct op_arc){ .context = node->context,
-							     .caller = stacks[stack->caller].site,
-							     .callee = stack->site,
-							     .samples = node->total.samples });
+			add_arc(collector,
+				&(struct op_arc){ .context = node->context,
+						  .caller = stacks[stack->caller].site,
+						  .callee = stack->site,
+						  .samples = node->total.samples },
+				node->total.period);
 	}
 	op_table_clear(&pairs.base);
 }
@@ -64,7 +70,7 @@ GArray *op_profile_calls(const op_profile *profile)
 
 	op_table_init(&collector.calls, struct op_call, samples);
 	for (uint32_t i = 0; i < profile->session->arcs.len; i++)
-		add_arc(&collector, &profile->session->arcs.rows[i]);
+		add_arc(&collector, &profile->session->arcs.rows[i], 0);
 	add_stacks(&collector);
 	g_array_append_vals(calls, collector.calls.rows, collector.calls.len);
 	op_table_clear(&collector.calls.base);

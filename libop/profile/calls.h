@@ -9,7 +9,7 @@ struct op_call {
 	uint32_t caller, callee;	     /* sites: the return address, and one in the callee */
 	uint32_t class, zero;
 	/* The key ends here. */
-	uint64_t samples;
+	uint64_t samples, period; /* OProfile's arcs have no period */
 };
 
 /*

@@ -51,8 +51,8 @@ static int compare_rows(const void *a, const void *b)
 
 struct pairing {
 	const op_symbol_rows *before, *after;
-	const uint64_t **earlier; /* for each row after, its counts before, or NULL */
-	bool *taken;		  /* for each row before */
+	const struct op_amount **earlier; /* for each row after, its counts before, or NULL */
+	bool *taken;			  /* for each row before */
 };
 
 static void pair_up(struct pairing *pairing,
@@ -88,7 +88,7 @@ static void find_changes(op_difference *difference, const op_profile *before,
 			 const op_profile *after)
 {
 	unsigned classes = after->classes->len, present = difference->symbols->rows->len;
-	g_autofree const uint64_t **earlier = g_new0(const uint64_t *, present);
+	g_autofree const struct op_amount **earlier = g_new0(const struct op_amount *, present);
 	g_autofree bool *taken = g_new0(bool, difference->before->rows->len);
 	struct pairing pairing = { difference->before, difference->symbols, earlier, taken };
 
@@ -107,13 +107,12 @@ static void find_changes(op_difference *difference, const op_profile *before,
 
 		row->changes = changes;
 		for (unsigned j = 0; j < classes; j++)
-			changes[j] =
-				i >= present ? -INFINITY :
-				!earlier[i]  ? INFINITY :
-					       change_in_share(earlier[i][j],
-							       op_profile_class(before, j)->samples,
-							       row->counts[j],
-							       op_profile_class(after, j)->samples);
+			changes[j] = i >= present ? -INFINITY :
+				     !earlier[i]  ? INFINITY :
+						    change_in_share(earlier[i][j].weight,
+								    op_class_total(before, j).weight,
+								    row->counts[j].weight,
+								    op_class_total(after, j).weight);
 	}
 }
 

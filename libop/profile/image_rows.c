@@ -24,8 +24,9 @@ static int compare_rows(const void *first, const void *second, void *reverse)
 {
 	const struct op_image_row *a = first, *b = second;
 
-	if (*a->counts != *b->counts)
-		return OP_COMPARE(*b->counts, *a->counts) * (*(bool *)reverse ? -1 : 1);
+	if (a->counts->weight != b->counts->weight)
+		return OP_COMPARE(b->counts->weight, a->counts->weight) *
+		       (*(bool *)reverse ? -1 : 1);
 	return a->rank != b->rank ? OP_COMPARE(a->rank, b->rank) : strcmp(a->name, b->name);
 }
 
@@ -37,13 +38,13 @@ static void finish_rows(GArray *list, const op_tally *tally, bool reverse)
 }
 
 /* Counts @selected in the row for @name, and says whether that row is new. */
-static bool tally(op_image_rows *rows, const struct op_selected *selected, const char *name,
-		  struct op_image_row *row)
+static bool tally(op_image_rows *rows, const op_profile *profile,
+		  const struct op_selected *selected, const char *name, struct op_image_row *row)
 {
 	uint32_t known = rows->tally.keys.len;
 
 	row->tally_id = op_tally_add(&rows->tally, (uintptr_t)selected->app, (uintptr_t)name,
-				     selected->class, selected->samples);
+				     selected->class, op_selected_amount(profile, selected));
 	return row->tally_id == known;
 }
 
@@ -63,12 +64,12 @@ op_image_rows *op_image_rows_new(const op_profile *profile, bool reverse)
 		struct op_image_row part = { .name = image->name,
 					     .rank = rank_of(image, app.name) };
 
-		if (tally(rows, selected, NULL, &app)) {
+		if (tally(rows, profile, selected, NULL, &app)) {
 			app.images = g_array_new(false, false, sizeof(part));
 			g_hash_table_insert(images_of, (void *)app.name, app.images);
 			g_array_append_val(rows->apps, app);
 		}
-		if (tally(rows, selected, image->name, &part))
+		if (tally(rows, profile, selected, image->name, &part))
 			g_array_append_val(g_hash_table_lookup(images_of, app.name), part);
 	}
 	finish_rows(rows->apps, &rows->tally, reverse);

@@ -6,7 +6,7 @@
 
 struct op_image_row {
 	const char *name;
-	const uint64_t *counts; /* one for each class */
+	const struct op_amount *counts; /* one for each class */
 	uint32_t tally_id;
 	uint32_t rank;	/* among the images of an app, for ties */
 	GArray *images; /* in an app's row: of struct op_image_row */

@@ -16,6 +16,11 @@ bool op_profile_check_stacks(const op_profile *profile, GError **error)
 		       "Record again with: operf --callgraph");
 }
 
+static struct op_amount amount_of(const op_profile *profile, const struct op_call_node *node)
+{
+	return op_class_amount(profile, node->class, node->total.samples, node->total.period);
+}
+
 /* False if the node's function is not selected. */
 static bool add_node(op_inclusive_rows *rows, op_profile *profile, const struct op_call_node *node)
 {
@@ -25,7 +30,7 @@ static bool add_node(op_inclusive_rows *rows, op_profile *profile, const struct 
 	if (!app || !op_function_is_wanted(profile, node->function))
 		return false;
 	op_tally_add(&rows->totals, op_symbol_rows_add(rows->symbols, app, node->function), 0,
-		     node->class, node->total.samples);
+		     node->class, amount_of(profile, node));
 	return true;
 }
 
@@ -46,13 +51,13 @@ static void add_up(op_inclusive_rows *rows, op_profile *profile)
 	}
 	for (uint32_t i = nodes[OP_CALL_ROOT].first_child; i != OP_NONE; i = nodes[i].next_sibling)
 		if (g_hash_table_contains(apps, nodes[i].app))
-			rows->wholes[nodes[i].class] += nodes[i].total.samples;
+			op_amount_add(&rows->wholes[nodes[i].class], amount_of(profile, &nodes[i]));
 }
 
-static bool reaches(const op_inclusive_rows *rows, const uint64_t *counts, double threshold)
+static bool reaches(const op_inclusive_rows *rows, const struct op_amount *counts, double threshold)
 {
 	for (unsigned i = 0; i < rows->totals.classes; i++)
-		if (op_share_reaches(counts[i], rows->wholes[i], threshold))
+		if (op_share_reaches(counts[i].weight, rows->wholes[i].weight, threshold))
 			return true;
 	return false;
 }
@@ -63,7 +68,7 @@ op_inclusive_rows *op_inclusive_rows_new(op_profile *profile, unsigned parts, do
 	unsigned kept = 0;
 
 	rows->symbols = op_symbol_rows_start(profile, parts);
-	rows->wholes = g_new0(uint64_t, profile->classes->len);
+	rows->wholes = g_new0(struct op_amount, profile->classes->len);
 	op_tally_init(&rows->totals, profile->classes->len);
 	add_up(rows, profile);
 	op_symbol_rows_finish(rows->symbols, profile, parts, 0);

@@ -4,8 +4,8 @@
 #include "libop/profile/symbol_rows.h"
 
 typedef struct op_inclusive_rows {
-	op_symbol_rows *symbols; /* with .inclusive set, in no order */
-	uint64_t *wholes;	 /* for each class, all samples of the apps that have rows */
+	op_symbol_rows *symbols;  /* with .inclusive set, in no order */
+	struct op_amount *wholes; /* for each class, all samples of the apps that have rows */
 	op_tally totals;
 } op_inclusive_rows;
 

@@ -41,9 +41,9 @@ static int compare_by(enum op_sort_key key, const struct op_symbol_row *a,
 
 	switch (key) {
 	case OP_SORT_SAMPLE:
-		if (a->inclusive && *a->inclusive != *b->inclusive)
-			return OP_COMPARE(*b->inclusive, *a->inclusive);
-		return OP_COMPARE(*b->counts, *a->counts);
+		if (a->inclusive && a->inclusive->weight != b->inclusive->weight)
+			return OP_COMPARE(b->inclusive->weight, a->inclusive->weight);
+		return OP_COMPARE(b->counts->weight, a->counts->weight);
 	case OP_SORT_IMAGE:
 		return compare_paths(a->image, b->image, order);
 	case OP_SORT_APP:

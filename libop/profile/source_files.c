@@ -43,14 +43,14 @@ static void add_detail(op_tally *tally, struct op_source_file *file, const struc
 		g_ptr_array_add(file->witnesses, site);
 	for (unsigned class = 0; class < tally->classes; class ++) {
 		struct op_line_row row = { .line = detail->line.line };
-		uint64_t samples = detail->counts[class];
+		struct op_amount amount = detail->counts[class];
 		uint32_t known;
 
-		if (!samples)
+		if (!amount.samples)
 			continue;
-		file->tally_id = op_tally_add(tally, (uintptr_t)file, WHOLE_FILE, class, samples);
+		file->tally_id = op_tally_add(tally, (uintptr_t)file, WHOLE_FILE, class, amount);
 		known = tally->keys.len;
-		row.tally_id = op_tally_add(tally, (uintptr_t)file, row.line, class, samples);
+		row.tally_id = op_tally_add(tally, (uintptr_t)file, row.line, class, amount);
 		if (row.tally_id == known)
 			g_array_append_val(file->lines, row);
 	}
@@ -70,8 +70,9 @@ static int compare_files(const void *first, const void *second)
 {
 	const struct op_source_file *a = *(void *const *)first, *b = *(void *const *)second;
 
-	return *a->counts != *b->counts ? OP_COMPARE(*b->counts, *a->counts) :
-					  strcmp(a->path, b->path);
+	return a->counts->weight != b->counts->weight ?
+		       OP_COMPARE(b->counts->weight, a->counts->weight) :
+		       strcmp(a->path, b->path);
 }
 
 static void finish_file(struct op_source_file *file, const op_tally *tally)

@@ -4,17 +4,17 @@
 #include "libop/profile/symbol_rows.h"
 
 struct op_line_row {
-	uint64_t line;		/* 0 for code that the compiler gave none */
-	const uint64_t *counts; /* one for each class */
+	uint64_t line;			/* 0 for code that the compiler gave none */
+	const struct op_amount *counts; /* one for each class */
 	uint32_t tally_id;
 };
 
 struct op_source_file {
-	const char *path;	/* as the debug information has it */
-	const uint64_t *counts; /* one for each class */
-	GArray *lines;		/* of struct op_line_row, by line */
-	GPtrArray *symbols;	/* the struct op_symbol_row that begin in it, by line and address */
-	GPtrArray *witnesses;	/* a struct op_site in it for each image that has any */
+	const char *path;		/* as the debug information has it */
+	const struct op_amount *counts; /* one for each class */
+	GArray *lines;			/* of struct op_line_row, by line */
+	GPtrArray *symbols;   /* the struct op_symbol_row that begin in it, by line and address */
+	GPtrArray *witnesses; /* a struct op_site in it for each image that has any */
 	uint32_t tally_id;
 };
 

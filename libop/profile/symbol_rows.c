@@ -12,18 +12,19 @@ bool op_share_reaches(uint64_t part, uint64_t whole, double threshold)
 	return threshold <= 0 || (part && (double)part * 100 >= threshold * (double)whole);
 }
 
-bool op_profile_reaches(const op_profile *profile, const uint64_t *counts, double threshold)
+bool op_profile_reaches(const op_profile *profile, const struct op_amount *counts, double threshold)
 {
 	for (unsigned i = 0; i < profile->classes->len; i++)
-		if (op_share_reaches(counts[i], op_profile_class(profile, i)->samples, threshold))
+		if (op_share_reaches(counts[i].weight, op_class_total(profile, i).weight,
+				     threshold))
 			return true;
 	return false;
 }
 
 static uint32_t add_to_row(op_symbol_rows *rows, const char *app, uint32_t function, unsigned class,
-			   uint64_t samples)
+			   struct op_amount amount)
 {
-	uint32_t id = op_tally_add(&rows->row_counts, (uintptr_t)app, function, class, samples);
+	uint32_t id = op_tally_add(&rows->row_counts, (uintptr_t)app, function, class, amount);
 
 	if (id == rows->rows->len) {
 		struct op_symbol_row row = { .app = app, .function = function };
@@ -35,14 +36,14 @@ static uint32_t add_to_row(op_symbol_rows *rows, const char *app, uint32_t funct
 
 uint32_t op_symbol_rows_add(op_symbol_rows *rows, const char *app, uint32_t function)
 {
-	return add_to_row(rows, app, function, 0, 0);
+	return add_to_row(rows, app, function, 0, (struct op_amount){ 0 });
 }
 
 static void add_selected(op_symbol_rows *rows, const op_profile *profile,
 			 const struct op_selected *selected, unsigned parts)
 {
 	uint32_t id = add_to_row(rows, selected->app, profile->function_of[selected->site],
-				 selected->class, selected->samples);
+				 selected->class, op_selected_amount(profile, selected));
 	uint32_t known_details = rows->detail_counts.keys.len;
 	struct op_detail detail = { .site = selected->site };
 
@@ -52,7 +53,7 @@ static void add_selected(op_symbol_rows *rows, const op_profile *profile,
 		op_symbol_row(rows, id)->details = g_array_new(false, false, sizeof(detail));
 	detail.address = profile->session->sites.rows[selected->site].address;
 	detail.tally_id = op_tally_add(&rows->detail_counts, id, detail.address, selected->class,
-				       selected->samples);
+				       op_selected_amount(profile, selected));
 	if (detail.tally_id == known_details)
 		g_array_append_val(op_symbol_row(rows, id)->details, detail);
 }

@@ -6,7 +6,7 @@
 
 struct op_detail {
 	uint64_t address;
-	const uint64_t *counts; /* one for each class */
+	const struct op_amount *counts; /* one for each class */
 	uint32_t site, tally_id;
 	struct op_source_line line;
 };
@@ -17,8 +17,8 @@ struct op_symbol_row {
 	const char *name;	/* demangled */
 	uint64_t address;
 	uint32_t function;
-	const uint64_t *counts;	   /* one for each class */
-	const uint64_t *inclusive; /* likewise, with those of its callees; or NULL */
+	const struct op_amount *counts;	   /* one for each class */
+	const struct op_amount *inclusive; /* likewise, with those of its callees; or NULL */
 	/* Likewise, in percent of an earlier share: +INFINITY if new, -INFINITY if gone; or NULL.
 	 */
 	const double *changes;
@@ -58,7 +58,8 @@ static inline struct op_symbol_row *op_symbol_row(const op_symbol_rows *rows, un
 /* Whether @part is at least @threshold percent of @whole. */
 bool op_share_reaches(uint64_t part, uint64_t whole, double threshold);
 /* Whether @counts, one for each class, reach @threshold percent in any. */
-bool op_profile_reaches(const op_profile *profile, const uint64_t *counts, double threshold);
+bool op_profile_reaches(const op_profile *profile, const struct op_amount *counts,
+			double threshold);
 
 /* Takes out of @profile, and its totals, the samples of the rows that do not reach @threshold. */
 void op_profile_drop_below(op_profile *profile, double threshold);

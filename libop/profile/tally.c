@@ -3,7 +3,7 @@
 void op_tally_init(op_tally *tally, unsigned classes)
 {
 	op_table_init_set(&tally->keys, struct op_tally_key);
-	tally->counts = g_array_new(false, true, classes * sizeof(uint64_t));
+	tally->counts = g_array_new(false, true, classes * sizeof(struct op_amount));
 	tally->classes = classes;
 }
 
@@ -14,13 +14,15 @@ void op_tally_clear(op_tally *tally)
 }
 
 uint32_t op_tally_add(op_tally *tally, uint64_t major, uint64_t minor, unsigned class,
-		      uint64_t samples)
+		      struct op_amount amount)
 {
 	struct op_tally_key key = { major, minor };
 	uint32_t id = op_table_intern(&tally->keys, &key);
 
 	if (id == tally->counts->len)
 		g_array_set_size(tally->counts, id + 1);
-	g_array_index(tally->counts, uint64_t, (size_t)id * tally->classes + class) += samples;
+	op_amount_add(&g_array_index(tally->counts, struct op_amount,
+				     (size_t)id * tally->classes + class),
+		      amount);
 	return id;
 }

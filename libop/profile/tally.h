@@ -1,9 +1,46 @@
 /* Adds up samples under keys of two words, with a count for each class. */
 #pragma once
 
-#include <glib.h>
+#include "libop/profile/profile.h"
 
-#include "libutil/table.h"
+/*
+ * Samples are shown, but shares and ranks go by weight.  That is the same number unless the periods
+ * of a class vary, as they do in frequency mode; then it is their sum.
+ */
+struct op_amount {
+	uint64_t samples, weight;
+};
+
+static inline bool op_class_is_weighted(const struct op_class *class)
+{
+	return class->period && class->period != class->samples * class->count;
+}
+
+static inline struct op_amount op_class_amount(const op_profile *profile, unsigned class,
+					       uint64_t samples, uint64_t period)
+{
+	bool weighted = op_class_is_weighted(op_profile_class(profile, class));
+
+	return (struct op_amount){ samples, weighted ? period : samples };
+}
+
+static inline struct op_amount op_selected_amount(const op_profile *profile,
+						  const struct op_selected *selected)
+{
+	return op_class_amount(profile, selected->class, selected->samples, selected->period);
+}
+
+static inline struct op_amount op_class_total(const op_profile *profile, unsigned index)
+{
+	const struct op_class *class = op_profile_class(profile, index);
+
+	return op_class_amount(profile, index, class->samples, class->period);
+}
+
+static inline struct op_amount op_amount_add(struct op_amount *sum, struct op_amount more)
+{
+	return *sum = (struct op_amount){ sum->samples + more.samples, sum->weight + more.weight };
+}
 
 struct op_tally_key {
 	uint64_t major, minor;
@@ -21,10 +58,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(op_tally, op_tally_clear)
 
 /* Returns the id of the key; ids count up from 0. */
 uint32_t op_tally_add(op_tally *tally, uint64_t major, uint64_t minor, unsigned class,
-		      uint64_t samples);
+		      struct op_amount amount);
 
 /* The pointer lasts until the next addition. */
-static inline const uint64_t *op_tally_counts(const op_tally *tally, uint32_t id)
+static inline const struct op_amount *op_tally_counts(const op_tally *tally, uint32_t id)
 {
-	return &g_array_index(tally->counts, uint64_t, (size_t)id * tally->classes);
+	return &g_array_index(tally->counts, struct op_amount, (size_t)id * tally->classes);
 }

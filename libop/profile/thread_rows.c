@@ -32,8 +32,9 @@ static int compare_rows(const void *first, const void *second)
 {
 	const struct op_thread_row *a = first, *b = second;
 
-	return *a->counts != *b->counts ? OP_COMPARE(*b->counts, *a->counts) :
-					  OP_COMPARE(a->task->tid, b->task->tid);
+	return a->counts->weight != b->counts->weight ?
+		       OP_COMPARE(b->counts->weight, a->counts->weight) :
+		       OP_COMPARE(a->task->tid, b->task->tid);
 }
 
 op_thread_rows *op_thread_rows_new(const op_profile *profile)
@@ -47,7 +48,7 @@ op_thread_rows *op_thread_rows_new(const op_profile *profile)
 		struct op_thread_row row = { .task = task_of(profile, i) }, *known;
 		struct op_tally_key key = thread_key(row.task);
 		uint32_t id = op_tally_add(&rows->tally, key.major, key.minor, selected->class,
-					   selected->samples);
+					   op_selected_amount(profile, selected));
 
 		if (id == rows->rows->len)
 			g_array_append_val(rows->rows, row);

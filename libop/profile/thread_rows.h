@@ -5,8 +5,8 @@
 #include "libop/profile/tally.h"
 
 struct op_thread_row {
-	const struct op_task *task; /* its last program and name */
-	const uint64_t *counts;	    /* one for each class */
+	const struct op_task *task;	/* its last program and name */
+	const struct op_amount *counts; /* one for each class */
 };
 
 typedef struct op_thread_rows {

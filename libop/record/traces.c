@@ -35,7 +35,7 @@ static size_t repeated(const op_input *last, const op_input *next)
 {
 	const unsigned char *end = last->buffer + last->filled, *at = last->buffer;
 
-	while (next->filled >= SHORTEST_REPEAT &&
+	while (at && next->filled >= SHORTEST_REPEAT &&
 	       (at = memmem(at, end - at, next->buffer, SHORTEST_REPEAT))) {
 		size_t size = end - at;
 
