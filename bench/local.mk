@@ -7,4 +7,4 @@ bench_measure_SOURCES = bench/measure.c
 # `make bench ROWS="start record"` runs only those rows.
 .PHONY: bench
 bench: all bench/measure
-	@python3 -B $(srcdir)/bench/run.py . $(ROWS)
+	@$(srcdir)/scripts/private-mounts python3 -B $(srcdir)/bench/run.py . $(ROWS)

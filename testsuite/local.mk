@@ -1,4 +1,5 @@
 DEJATOOL = reprofile
+RUNTEST = $(abs_top_srcdir)/scripts/private-mounts runtest
 AM_RUNTESTFLAGS = --srcdir $(abs_top_srcdir)/testsuite \
 	BUILDDIR=$(abs_top_builddir) CC='$(CC)'
 EXTRA_DIST += testsuite/config testsuite/lib testsuite/programs $(test_directories)
@@ -6,8 +7,8 @@ test_directories = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/testsuite/repro
 
 # All unit tests are one program, so that they are linked once.  Each file registers its own.
 check_PROGRAMS += testsuite/unit-tests
-testsuite_unit_tests_LDADD = reporting/libreport.a pe_profiling/libintake.a pe_profiling/libperf.a $(OP_ARCHIVES)
-testsuite_unit_tests_SOURCES = testsuite/unit/main.c testsuite/unit/unit.h
+testsuite_unit_tests_LDADD = reporting/libreport.a pe_profiling/libintake.a \
+	pe_profiling/libperf.a $(OP_ARCHIVES)
 include testsuite/unit/local.mk
 
 check_PROGRAMS += testsuite/symbolize
