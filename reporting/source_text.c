@@ -6,10 +6,8 @@
 #include "libutil/file.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-/* Files written this close together are taken for one copy or unpacking... */
+/* Files written this close together may be parts of one copy. */
 #define ONE_COPY (2 * OP_SECOND)
-/* ...and more time is allowed where the binary is known to have been copied. */
-#define ONE_KNOWN_COPY (60 * OP_SECOND)
 
 /* A line ends in LF, CR LF or CR; the last may end in nothing. */
 static void split_lines(const GString *bytes, GArray *lines)
@@ -70,19 +68,12 @@ const struct op_text_line *op_source_text_line(const op_source_text *source, uin
 static int64_t latest_innocent_time(const op_profile *profile, uint32_t image,
 				    const op_elf_file *binary)
 {
-	int64_t written = op_nanoseconds(binary->status.st_mtim), latest = written + ONE_COPY;
 	int64_t when_sampled = op_profile_image(profile, image)->file_mtime;
+	/* tar keeps only the whole seconds. */
+	bool was_copied = !binary->status.st_mtim.tv_nsec ||
+			  (when_sampled && when_sampled != binary->identity.mtime);
 
-	if (when_sampled && when_sampled != binary->identity.mtime)
-		return written + ONE_KNOWN_COPY;
-	/* A copy that made this binary was over by the time that it ran. */
-	for (uint32_t i = 0; i < profile->session->runs->len; i++) {
-		int64_t started = op_session_run(profile->session, i)->started;
-
-		if (started > written)
-			latest = MIN(latest, started);
-	}
-	return latest;
+	return op_nanoseconds(binary->status.st_mtim) + (was_copied ? ONE_COPY : 0);
 }
 
 static bool written_after(const char *path, int64_t time)
