@@ -316,6 +316,7 @@ static bool add_increase(struct counter *counter, struct op_reading *reading, GE
 	reading->count += now.count - (reading->event->is_snapshot ? 0 : counter->last.count);
 	reading->enabled += now.enabled - counter->last.enabled;
 	reading->running += now.running - counter->last.running;
+	reading->ran_earlier |= counter->last.running > 0;
 	counter->last = now;
 	return true;
 }

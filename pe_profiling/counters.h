@@ -29,6 +29,7 @@ struct op_reading {
 	uint64_t count;
 	/* Nanoseconds in which it should have counted, and in which it had a counter. */
 	uint64_t enabled, running;
+	bool ran_earlier; /* it had a counter before the last reading */
 };
 
 typedef struct op_counters op_counters;

@@ -58,7 +58,8 @@ static GString *count_text(const struct op_reading *reading, bool scaled, bool b
 
 static void print_share(FILE *out, const struct op_reading *reading, bool scaled, const char *never)
 {
-	if (reading->running)
+	/* In an interval that the tasks sleep through, nothing is missed. */
+	if (reading->running || (reading->ran_earlier && !reading->enabled))
 		fprintf(out, "%.2f", scaled ? 100 * share_counted(reading) : 100);
 	else
 		fputs(never, out);
