@@ -1,5 +1,6 @@
 #include <elfutils/libdwelf.h>
 
+#include "libop/image/split_dwarf.h"
 #include "libop/profile/extract.h"
 #include "libop/profile/sessions.h"
 #include "libutil/text.h"
@@ -14,28 +15,56 @@ static const struct op_program program = {
 		 "on it: opreport archive:DIR",
 };
 
-static bool add_by_build_id(op_archive *archive, const op_elf_file *file, GError **error)
+/* @place is that of @file, beside which libdw looks first. */
+static bool add_dwo_files(op_archive *archive, const op_elf_file *file, const char *place,
+			  GError **error)
 {
-	g_autofree char *place = op_debug_path_by_id("", &file->identity.build_id);
+	g_autoptr(GHashTable) files = op_dwo_files(file);
+	g_autofree char *directory = g_path_get_dirname(place);
+	GHashTableIter each;
+	void *name, *path;
+	bool anchored = false;
 
-	return op_archive_add(archive, file->path, place, error);
+	for (g_hash_table_iter_init(&each, files); g_hash_table_iter_next(&each, &name, &path);) {
+		g_autofree char *beside = g_canonicalize_filename(name, directory);
+
+		anchored |= g_path_is_absolute(name);
+		if (!op_archive_add(archive, path, beside, error))
+			return false;
+	}
+	if (anchored)
+		fprintf(stderr,
+			"warning: %s names its .dwo files by absolute paths. For --inline on "
+			"another "
+			"machine, copy them from the archive to those paths.\n",
+			file->path);
+	return true;
+}
+
+static char *debug_file_place(op_image *image, const char *place)
+{
+	GElf_Word checksum;
+	const char *link = dwelf_elf_gnu_debuglink(op_image_file(image)->elf, &checksum);
+	g_autofree char *directory = g_path_get_dirname(place);
+
+	return link ? g_build_filename(directory, ".debug", op_base_name(link), NULL) :
+		      op_debug_path_by_id("", &op_image_debug_file(image)->identity.build_id);
 }
 
 /* Each goes where readers of the archive look for it. */
 static bool add_debug_files(op_archive *archive, op_image *image, const char *place, GError **error)
 {
-	const op_elf_file *debug_file = op_image_debug_file(image);
+	const op_elf_file *separate = op_image_debug_file(image);
+	const op_elf_file *dwarf = op_image_dwarf_file(image);
 	const op_elf_file *shared = op_image_shared_dwarf_file(image);
-	GElf_Word checksum;
-	const char *link = dwelf_elf_gnu_debuglink(op_image_file(image)->elf, &checksum);
-	g_autofree char *directory = g_path_get_dirname(place);
-	g_autofree char *beside =
-		link ? g_build_filename(directory, ".debug", op_base_name(link), NULL) : NULL;
+	g_autofree char *separate_place = separate ? debug_file_place(image, place) : NULL;
+	g_autofree char *shared_place =
+		shared ? op_debug_path_by_id("", &shared->identity.build_id) : NULL;
 
-	if (debug_file && !(beside ? op_archive_add(archive, debug_file->path, beside, error) :
-				     add_by_build_id(archive, debug_file, error)))
-		return false;
-	return !shared || add_by_build_id(archive, shared, error);
+	return (!separate || op_archive_add(archive, separate->path, separate_place, error)) &&
+	       (!shared || op_archive_add(archive, shared->path, shared_place, error)) &&
+	       (!dwarf ||
+		add_dwo_files(archive, dwarf, dwarf == separate ? separate_place : place, error));
 }
 
 /* OProfile keeps no names of kernel code, and the running kernel cannot be copied. */

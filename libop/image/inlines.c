@@ -2,6 +2,8 @@
 
 #include <dwarf.h>
 
+#include "libop/image/split_dwarf.h"
+
 /* Far beyond any compiler's output, and well within the stack. */
 #define DEEPEST_NESTING 1024
 
@@ -197,7 +199,6 @@ static void add_scopes(const struct function *function, uint64_t address, GArray
 
 const char *op_inlines_find(op_inlines *inlines, uint64_t address, GArray *scopes)
 {
-	static const unsigned dwo_names[] = { DW_AT_dwo_name, DW_AT_GNU_dwo_name, 0 };
 	Dwarf_Die *unit = op_dwarf_find_unit(inlines->dwarf, address), split;
 	struct op_die_span *function;
 	uint8_t type;
@@ -205,7 +206,7 @@ const char *op_inlines_find(op_inlines *inlines, uint64_t address, GArray *scope
 	if (!unit || dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL))
 		return NULL;
 	if (type == DW_UT_skeleton && !split.addr)
-		return first_string(unit, dwo_names);
+		return op_dwo_name(unit);
 	function = find_function(inlines, type == DW_UT_skeleton ? &split : unit, address);
 	if (function)
 		add_scopes(read_function(inlines, &function->die), address, scopes);

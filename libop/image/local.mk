@@ -44,6 +44,8 @@ libop_libop_a_SOURCES += \
 	libop/image/mini_debug.c \
 	libop/image/plt.c \
 	libop/image/spans.h \
+	libop/image/split_dwarf.c \
+	libop/image/split_dwarf.h \
 	libop/image/symtab.c \
 	libop/image/symtab.h \
 	libop/image/vdso_x86.c
