@@ -137,6 +137,21 @@ static bool inject(const struct op_record *record, void *data, GError **error)
 	return op_sampler_inject(run->sampler, *record, operf_output_take, run->output, error);
 }
 
+/* A child that was forked while we attached has our events, but no record tells of it. */
+static bool describe_target(operf *run, GError **error)
+{
+	int pid = op_target_pid(run->target);
+	g_autoptr(GArray) family = g_array_new(false, false, sizeof(int));
+
+	g_array_append_val(family, pid);
+	if (pid)
+		op_list_descendants(pid, family);
+	for (unsigned i = 0; i < family->len; i++)
+		if (!op_describe_processes(g_array_index(family, int, i), inject, run, error))
+			return false;
+	return !pid || !run->options.off_cpu || op_describe_blocked(pid, inject, run, error);
+}
+
 static bool samples_kernel(const operf *run)
 {
 	for (unsigned i = 0; i < run->events->len; i++)
@@ -166,10 +181,7 @@ static bool start(operf *run, GError **error)
 	    !operf_output_begin(run->output, &sources, error) ||
 	    (host->kernel && !op_describe_kernel(host->kernel_path, host->kernel_start,
 						 host->kernel_size, inject, run, error)) ||
-	    (run->options.target != OP_TARGET_COMMAND &&
-	     !op_describe_processes(op_target_pid(run->target), inject, run, error)) ||
-	    (run->options.target == OP_TARGET_PROCESS && run->options.off_cpu &&
-	     !op_describe_blocked(op_target_pid(run->target), inject, run, error)))
+	    (run->options.target != OP_TARGET_COMMAND && !describe_target(run, error)))
 		return false;
 	operf_say_started(&run->options, op_sampler_layout(run->sampler));
 	return true;

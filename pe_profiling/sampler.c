@@ -280,12 +280,18 @@ op_sampler *op_sampler_open(const struct op_sampling *sampling, GError **error)
 	return g_steal_pointer(&sampler);
 }
 
-void op_sampler_free(op_sampler *sampler)
+static void close_events(op_sampler *sampler)
 {
 	for (unsigned i = 0; i < sampler->ring_count; i++)
 		op_ring_unmap(&sampler->rings[i]);
 	for (unsigned i = 0; i < sampler->descriptors->len; i++)
 		close(descriptor_at(sampler, i)->fd);
+	g_array_set_size(sampler->descriptors, 0);
+}
+
+void op_sampler_free(op_sampler *sampler)
+{
+	close_events(sampler);
 	g_array_unref(sampler->descriptors);
 	g_array_unref(sampler->cpus);
 	g_ptr_array_unref(sampler->events);
@@ -415,6 +421,7 @@ bool op_sampler_stop(op_sampler *sampler, op_record_sink *sink, void *data, GErr
 		    read(descriptor->fd, value_and_lost, sizeof(value_and_lost)) > 0)
 			unreported.lost += value_and_lost[1];
 	}
+	close_events(sampler); /* writing the session takes descriptors too */
 	if (unreported.lost <= sampler->lost)
 		return true;
 	unreported.lost -= sampler->lost;

@@ -90,6 +90,7 @@ static const GPtrArray *find_in_dirs(op_binaries *binaries, const struct op_sess
 	g_autofree char *name = g_strconcat(op_base_name(image->path),
 					    image->kind == OP_IMAGE_KERNEL_PART ? ".ko" : "", NULL);
 	g_autofree char *key = search_key(name);
+	const GPtrArray *found;
 
 	if (!binaries->in_dirs) {
 		binaries->in_dirs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
@@ -103,7 +104,9 @@ static const GPtrArray *find_in_dirs(op_binaries *binaries, const struct op_sess
 				op_walk_files(AT_FDCWD, top, index_file, binaries->in_dirs, NULL);
 		}
 	}
-	return g_hash_table_lookup(binaries->in_dirs, key);
+	found = g_hash_table_lookup(binaries->in_dirs, key);
+	/* OProfile files a vmlinux that was named without a directory as it does a module. */
+	return found ? found : g_hash_table_lookup(binaries->in_dirs, op_base_name(image->path));
 }
 
 /* On failure, *@problem ends the sentence that begins with the path. */
