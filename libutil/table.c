@@ -48,8 +48,12 @@ static void reserve(struct op_table *table, uint32_t capacity)
 {
 	table->capacity = capacity;
 	table->rows = g_realloc_n(table->rows, capacity, table->row_size);
-	g_free(table->slots);
-	table->slots = g_new0(uint32_t, 2 * (size_t)capacity);
+	g_clear_pointer(&table->slots, g_free);
+}
+
+static void make_slots(struct op_table *table)
+{
+	table->slots = g_new0(uint32_t, 2 * (size_t)table->capacity);
 	for (uint32_t id = 0; id < table->len; id++)
 		*slot_for(table, row_at(table, id)) = id + 1;
 }
@@ -59,6 +63,7 @@ void op_table_setup(struct op_table *table, size_t row_size, size_t key_size)
 	g_assert(key_size % sizeof(uint64_t) == 0);
 	*table = (struct op_table){ .row_size = row_size, .key_size = key_size };
 	reserve(table, FIRST_CAPACITY);
+	make_slots(table);
 }
 
 void op_table_clear(struct op_table *table)
@@ -70,18 +75,38 @@ void op_table_clear(struct op_table *table)
 
 uint32_t op_table_find_row(const struct op_table *table, const void *key)
 {
+	if (G_UNLIKELY(!table->slots))
+		make_slots((struct op_table *)table);
 	return *slot_for(table, key) - 1;
+}
+
+static inline uint32_t add_row(struct op_table *table, const void *row)
+{
+	memcpy(row_at(table, table->len++), row, table->row_size);
+	if (table->len == table->capacity)
+		reserve(table, 2 * table->capacity);
+	return table->len - 1;
 }
 
 uint32_t op_table_intern_row(struct op_table *table, const void *row)
 {
-	uint32_t *slot = slot_for(table, row);
+	uint32_t *slot, id;
 
+	if (G_UNLIKELY(!table->slots))
+		make_slots(table);
+	slot = slot_for(table, row);
 	if (*slot)
 		return *slot - 1;
-	memcpy(row_at(table, table->len), row, table->row_size);
-	*slot = ++table->len;
-	if (table->len == table->capacity)
-		reserve(table, 2 * table->capacity);
-	return table->len - 1;
+	*slot = table->len + 1;
+	id = add_row(table, row);
+	/* So that a search, which may be one of several at once, finds nothing to do. */
+	if (!table->slots)
+		make_slots(table);
+	return id;
+}
+
+uint32_t op_table_append_row(struct op_table *table, const void *row)
+{
+	g_clear_pointer(&table->slots, g_free);
+	return add_row(table, row);
 }

@@ -19,7 +19,7 @@ struct op_table {
 	void *rows;
 	uint32_t len, capacity;
 	uint32_t row_size, key_size;
-	uint32_t *slots; /* twice the capacity; id + 1, or 0 where empty */
+	uint32_t *slots; /* twice the capacity; id + 1, or 0 where empty; NULL after an append */
 };
 
 /* Gives typed access to .rows and .len. */
@@ -36,6 +36,7 @@ void op_table_setup(struct op_table *table, size_t row_size, size_t key_size);
 void op_table_clear(struct op_table *table);
 uint32_t op_table_find_row(const struct op_table *table, const void *key);
 uint32_t op_table_intern_row(struct op_table *table, const void *row);
+uint32_t op_table_append_row(struct op_table *table, const void *row);
 
 /* The key is every member of @type before @first_value. */
 #define op_table_init(table, type, first_value) \
@@ -53,3 +54,5 @@ uint32_t op_table_intern_row(struct op_table *table, const void *row);
 		uint32_t op_table_id = op_table_intern((table), row); \
 		&(table)->rows[op_table_id];                          \
 	})
+/* Adds a row whose key is known to be new, with no hashing: the next search indexes all rows. */
+#define op_table_append(table, row) op_table_append_row(&(table)->base, 1 ? (row) : (table)->rows)

@@ -6,6 +6,14 @@
 
 struct branch {
 	uint32_t parent, frame;
+	uint32_t first_child; /* or ROOT */
+};
+
+/* Most branches are an only child, and need no slot in a hash table. */
+struct later_child {
+	uint32_t parent, frame;
+	/* The key ends here. */
+	uint32_t branch;
 };
 
 /* Where a stack ended the last time, which holds as long as it starts from the same @top. */
@@ -15,7 +23,8 @@ struct known_stack {
 
 struct builder {
 	op_flame *flame;
-	OP_TABLE(struct branch) branches;
+	GArray *branches;
+	OP_TABLE(struct later_child) later_children;
 	bool by_app;
 	/* Of the side that is being added: */
 	enum op_side side;
@@ -50,16 +59,28 @@ static uint32_t add_frame(op_flame *flame, struct op_frame frame)
 
 static uint32_t add_branch(struct builder *builder, uint32_t parent, uint32_t frame)
 {
-	struct branch branch = { parent, frame };
+	struct branch *branches = (struct branch *)builder->branches->data;
+	struct branch fresh = { parent, frame, ROOT };
+	struct later_child later = { parent, frame, builder->branches->len };
+	uint32_t id = branches[parent].first_child;
 
-	return op_table_intern(&builder->branches, &branch);
+	if (id == ROOT)
+		id = branches[parent].first_child = builder->branches->len;
+	else if (branches[id].frame != frame)
+		id = op_table_get(&builder->later_children, &later)->branch;
+	if (id == builder->branches->len)
+		g_array_append_val(builder->branches, fresh);
+	return id;
+}
+
+static uint32_t add_group_frame(op_flame *flame, const char *name)
+{
+	return add_frame(flame, (struct op_frame){ name, "", OP_NONE, false, OP_FRAME_GROUP });
 }
 
 static uint32_t add_group(struct builder *builder, uint32_t parent, const char *name)
 {
-	struct op_frame group = { name, "", OP_NONE, false, OP_FRAME_GROUP };
-
-	return add_branch(builder, parent, add_frame(builder->flame, group));
+	return add_branch(builder, parent, add_group_frame(builder->flame, name));
 }
 
 static enum op_frame_kind kind_of(const struct builder *builder,
@@ -226,7 +247,8 @@ op_flame *op_flame_new(op_profile *profile, const op_comparison *comparison)
 {
 	op_flame *flame = g_new0(op_flame, 1);
 	g_autoptr(GArray) unknown = g_array_new(false, false, sizeof(uint32_t));
-	struct builder builder = { .flame = flame, .unknown = unknown };
+	g_autoptr(GArray) branches = g_array_new(false, false, sizeof(struct branch));
+	struct builder builder = { .flame = flame, .branches = branches, .unknown = unknown };
 	int first = comparison ? OP_BEFORE : OP_AFTER;
 
 	flame->profiles[OP_BEFORE] = comparison ? comparison->profiles[OP_BEFORE] : NULL;
@@ -237,16 +259,17 @@ op_flame *op_flame_new(op_profile *profile, const op_comparison *comparison)
 	op_table_init(&flame->frames, struct op_frame, kind);
 	op_table_init_set(&flame->series, struct op_series);
 	op_table_init(&flame->leaves, struct op_flame_leaf, weight);
-	op_table_init_set(&builder.branches, struct branch);
-	add_group(&builder, OP_NONE, "all");
+	op_table_init(&builder.later_children, struct later_child, branch);
+	g_array_append_vals(branches, &(struct branch){ .frame = add_group_frame(flame, "all") },
+			    1);
 	for (int side = first; side < OP_SIDES; side++) {
 		flame->is_flat |= !has_stacks(flame->profiles[side]);
 		builder.by_app |= has_several_apps(flame->profiles[side]);
 	}
 	for (int side = first; side < OP_SIDES; side++)
 		add_side(&builder, side);
-	put_in_order(flame, builder.branches.rows, builder.branches.len);
-	op_table_clear(&builder.branches.base);
+	put_in_order(flame, (struct branch *)branches->data, branches->len);
+	op_table_clear(&builder.later_children.base);
 	return flame;
 }
 

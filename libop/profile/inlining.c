@@ -84,6 +84,14 @@ static void expand_sites(struct expansion *expansion, const bool *wanted)
 	expansion->first_outer[count] = session->sites.len;
 }
 
+/* Each site has outer sites of its own, so stacks that differed still do at every step. */
+static uint32_t add_new_stack(op_session *session, uint32_t caller, uint32_t site)
+{
+	struct op_stack stack = { caller, site };
+
+	return op_table_append(&session->stacks, &stack);
+}
+
 /* Returns the new id of each stack. */
 static uint32_t *expand_stacks(op_session *session, const uint32_t *first_outer)
 {
@@ -96,8 +104,8 @@ static uint32_t *expand_stacks(op_session *session, const uint32_t *first_outer)
 
 		caller = caller == OP_NONE ? OP_NONE : new_id[caller];
 		for (uint32_t outer = first_outer[site + 1]; outer-- > first_outer[site];)
-			caller = op_session_add_stack(session, caller, outer);
-		new_id[i] = op_session_add_stack(session, caller, site);
+			caller = add_new_stack(session, caller, outer);
+		new_id[i] = add_new_stack(session, caller, site);
 	}
 	op_table_clear(&old.base);
 	return new_id;

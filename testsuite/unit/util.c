@@ -56,6 +56,9 @@ UNIT_TEST(table, agrees_with_a_hash_table)
 		size_t seen = GPOINTER_TO_SIZE(g_hash_table_lookup(model, &row.key));
 
 		g_assert_cmpint(op_table_find(&table, &row) == OP_NONE, ==, !seen);
+		if (!seen && (i < 100 || i % 100 == 0))
+			g_assert_cmpuint(op_table_append(&table, &row), ==,
+					 g_hash_table_size(model));
 		g_assert_cmpuint(op_table_get(&table, &row)->value++, ==, seen);
 		g_hash_table_insert(model, g_memdup2(&row, sizeof(row)),
 				    GSIZE_TO_POINTER(seen + 1));
