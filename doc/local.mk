@@ -16,3 +16,4 @@ dist_man_MANS += doc/opscript.1
 dist_doc_DATA += doc/importing.md
 dist_man_MANS += doc/opimport.1
 dist_doc_DATA += doc/architecture.md
+dist_doc_DATA += doc/html.md doc/report.png

@@ -1,7 +1,10 @@
 // What the page says about the run as a whole.
 "use strict";
 
-/** What is missing from some runs, in a phrase for each cause. @param {Run[]} runs */
+/**
+ * What is missing from some runs, in a phrase for each cause.
+ * @param {Run[]} runs
+ */
 function losses(runs) {
 	/** @param {(run: Run) => number} count */
 	const sum = (count) => runs.reduce((total, run) => total + count(run), 0);

@@ -1,6 +1,8 @@
 // The flame graph.  Only the rows in sight are drawn, and only boxes that are wide enough to see.
 "use strict";
 
+/** @typedef {CanvasRenderingContext2D & {roundRect(...numbers: number[]): void}} Pen */
+
 const ROW_HEIGHT = 19;
 const TOP_MARGIN = 8;
 const NARROWEST_BOX = 0.75;
@@ -14,7 +16,7 @@ class FlameGraph {
 		this.frames = wording.tree.data.frames;
 		this.pane = byId("flame");
 		this.canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("canvas"));
-		this.pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+		this.pen = /** @type {Pen} */ (this.canvas.getContext("2d"));
 		this.root = this.zoomed = this.cursor = Box.root(wording.tree, false);
 		/** @type {Box[][]} */
 		this.rows = [];
@@ -45,7 +47,6 @@ class FlameGraph {
 	show(wording, inverted) {
 		this.wording = wording;
 		this.root = Box.root(wording.tree, inverted);
-		this.moveTo(this.root);
 		this.zoom(this.root);
 		this.skipTrunk();
 	}
@@ -55,6 +56,7 @@ class FlameGraph {
 		const fork = this.rows.findIndex((row) => row[0].total.width < 0.9 * this.root.total.width);
 		const isLong = fork * ROW_HEIGHT > this.pane.clientHeight / 2;
 		this.pane.scrollTop = isLong ? TOP_MARGIN + (fork - 2) * ROW_HEIGHT - 1 : 0;
+		this.placeCursor(isLong ? this.rows[fork - 1][0] : this.root);
 		this.draw();
 	}
 
@@ -88,13 +90,19 @@ class FlameGraph {
 		this.draw();
 	}
 
-	/** Its left edge and its width on the canvas. @param {Box} box */
+	/**
+	 * Its left edge and its width on the canvas.
+	 * @param {Box} box
+	 */
 	span(box) {
 		const shown = box.depth < this.zoomed.depth ? this.zoomed : box;
 		return [(shown.start - this.zoomed.start) * this.scale, shown.total.width * this.scale];
 	}
 
-	/** The name of its colour, and how strong that is. @param {Box} box @returns {[string, number]} */
+	/**
+	 * The name of its colour, and how strong that is.
+	 * @param {Box} box @returns {[string, number]}
+	 */
 	colour(box) {
 		if (this.matches) {
 			return this.matches[box.frame] ? ["match", 1] : ["group", 0.8];
@@ -158,7 +166,7 @@ class FlameGraph {
 		for (let width; text.length > 1 && (width = this.pen.measureText(text).width) > room;) {
 			text = `${text.slice(0, Math.max(0, Math.min(text.length - 2, text.length * room / width)))}…`;
 		}
-		return text;
+		return text.replace(/^(↳ )?.?…$|^↳…$/, "");
 	}
 
 	/** @param {MouseEvent} event */
@@ -192,10 +200,15 @@ class FlameGraph {
 	}
 
 	/** @param {Box} box */
-	moveTo(box) {
+	placeCursor(box) {
 		this.cursor = box;
 		byId("status").replaceChildren(...frameLabel(this.frames[box.frame]),
 			make("small", "", this.wording.describe(box.total)));
+	}
+
+	/** @param {Box} box */
+	moveTo(box) {
+		this.placeCursor(box);
 		if (this.frames[box.frame].kind !== "group") {
 			this.onChoose(box.frame);
 		}

@@ -1,7 +1,10 @@
 // Connects the controls to the views.
 "use strict";
 
-/** A test of names for what was typed: text in any letter case, or a /pattern/. @param {string} query */
+/**
+ * A test of names for what was typed: text in any letter case, or a /pattern/.
+ * @param {string} query
+ */
 function matcher(query) {
 	const lower = query.toLowerCase();
 	try {
@@ -36,7 +39,10 @@ class Report {
 		byId("flame").focus();
 	}
 
-	/** Thread ids differ from run to run, so a comparison goes by name. @param {Series} series */
+	/**
+	 * Thread ids differ from run to run, so a comparison goes by name.
+	 * @param {Series} series
+	 */
 	threadName({ name, tid, run }) {
 		const { baseline, runs } = this.data;
 		return baseline || tid === null ? name : `${name} ${tid}${runs.length > 1 ? `, run ${run + 1}` : ""}`;

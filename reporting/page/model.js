@@ -144,7 +144,10 @@ class Tree {
 		}
 	}
 
-	/** As op_comparison_is_beyond_noise() decides it. @param {Weight} weight */
+	/**
+	 * As op_comparison_is_beyond_noise() decides it.
+	 * @param {Weight} weight
+	 */
 	isBeyondNoise(weight) {
 		const [before, after] = this.periods;
 		const finer = before === after ? 0 : before < after ? weight.before : weight.cost;
@@ -166,7 +169,8 @@ class Tree {
 			const frame = this.total.has(node) ? keyOf(node) : -1;
 			if (frame >= 0 && node >= coveredUntil[frame]) {
 				coveredUntil[frame] = this.end[node];
-				(rows[frame] ??= { frame, total: new Weight() }).total.add(this.total, node);
+				rows[frame] = rows[frame] ?? { frame, total: new Weight() };
+				rows[frame].total.add(this.total, node);
 			}
 		}
 		return rows.filter((row) => this.data.frames[row.frame].kind !== "group");
@@ -196,7 +200,10 @@ class Tree {
 		return this.totalsBy((node) => frame[parent[node]] === caller ? frame[node] : -1);
 	}
 
-	/** The weight of the stacks that have any of some frames. @param {boolean[]} wanted */
+	/**
+	 * The weight of the stacks that have any of some frames.
+	 * @param {boolean[]} wanted
+	 */
 	weightOf(wanted) {
 		const weight = new Weight();
 		for (let node = 1; node < this.frame.length; node++) {
@@ -208,7 +215,10 @@ class Tree {
 		return weight;
 	}
 
-	/** The cost of a frame's lines, for each file that it has any in. @param {number} frame */
+	/**
+	 * The cost of a frame's lines, for each file that it has any in.
+	 * @param {number} frame
+	 */
 	lines(frame) {
 		const { places, placeCosts, files } = this.data;
 		/** @type {Map<SourceFile, LineCosts>} */
@@ -254,7 +264,10 @@ class Box {
 		return root;
 	}
 
-	/** The widest first. @returns {Box[]} */
+	/**
+	 * The widest first.
+	 * @returns {Box[]}
+	 */
 	get children() {
 		if (!this.known) {
 			/** @type {Map<number, Box>} */

@@ -6,7 +6,10 @@ function byId(id) {
 	return /** @type {HTMLInputElement} */ (document.getElementById(id));
 }
 
-/** Makes control characters visible, and keeps a text from turning others around. @param {string} text */
+/**
+ * Makes control characters visible, and keeps a text from turning others around.
+ * @param {string} text
+ */
 function printable(text) {
 	return text.replace(/[^\P{Cc}\t]|\p{Bidi_Control}/gu,
 		(control) => control < " " ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : "\ufffd");
