@@ -92,11 +92,13 @@ static enum op_stack_end unwind(op_frames *frames, op_tracker *tracker, struct o
 				op_unwinder *unwinder, bool has_leaf)
 {
 	const struct op_frame_rule *rule;
+	uint64_t outermost;
 
 	do {
 		uint64_t address = op_unwinder_address(unwinder);
 		uint32_t site = op_tracker_site(tracker, process, address, unwinder->is_return);
 
+		outermost = address - unwinder->is_return;
 		if (site == OP_NONE)
 			return OP_STACK_NO_RULE;
 		rule = rule_of(frames, tracker, process, unwinder, site);
@@ -107,6 +109,10 @@ static enum op_stack_end unwind(op_frames *frames, op_tracker *tracker, struct o
 			push(frames, site, address);
 		has_leaf = false;
 	} while (op_unwinder_step(unwinder, rule));
+	/* No thread begins in generated code: its frame pointer was zero by chance. */
+	if (unwinder->end == OP_STACK_WHOLE && rule->is_guessed &&
+	    op_tracker_mapping(tracker, process, outermost)->label)
+		return OP_STACK_NO_RULE;
 	return unwinder->end;
 }
 

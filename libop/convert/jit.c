@@ -14,6 +14,7 @@ struct function {
 	uint64_t gone;	     /* when it was unloaded, or UINT64_MAX */
 	uint32_t generation; /* higher than that of all that it overlaps */
 	uint32_t symbol;     /* OP_NONE until it is hit */
+	bool is_inherited;
 };
 
 /* An address that was hit, and its site for as long as the code there stays. */
@@ -42,12 +43,15 @@ struct op_jit {
 	GStringChunk *names;
 	OP_TABLE(struct spot) spots;
 	OP_TABLE(struct page) pages;
+	op_jit *parent;	    /* held for its logs */
+	unsigned inherited; /* how many of its functions are yet to be copied */
+	uint64_t forked;
 };
 
 op_jit *op_jit_new(op_session *session, const struct op_code_sources *sources, uint32_t pid,
 		   uint64_t birth)
 {
-	op_jit *jit = g_new0(op_jit, 1);
+	op_jit *jit = g_rc_box_new0(op_jit);
 
 	jit->session = session;
 	jit->birth = op_now(CLOCK_REALTIME);
@@ -59,9 +63,10 @@ op_jit *op_jit_new(op_session *session, const struct op_code_sources *sources, u
 	return jit;
 }
 
-void op_jit_free(op_jit *jit)
+static void clear_jit(void *data)
 {
-	op_jit_advance(jit, UINT64_MAX);
+	op_jit *jit = data;
+
 	for (uint32_t i = 0; i < jit->pages.len; i++) {
 		g_ptr_array_unref(jit->pages.rows[i].functions);
 		g_array_unref(jit->pages.rows[i].spots);
@@ -71,7 +76,14 @@ void op_jit_free(op_jit *jit)
 	op_jit_files_clear(&jit->files);
 	g_string_chunk_free(jit->names);
 	g_ptr_array_unref(jit->functions);
-	g_free(jit);
+	if (jit->parent)
+		g_rc_box_release_full(jit->parent, clear_jit);
+}
+
+void op_jit_free(op_jit *jit)
+{
+	op_jit_advance(jit, UINT64_MAX);
+	g_rc_box_release_full(jit, clear_jit);
 }
 
 void op_jit_add_jitdump(op_jit *jit, const char *path)
@@ -180,30 +192,61 @@ static bool is_news(op_jit *jit, const op_jit_log *log, const struct op_jit_even
 {
 	const struct function *old = function_at(jit, load->address);
 
-	if (!old || log != jit->files.logs[OP_JIT_PERF_MAP])
+	if (!old || old->is_inherited || log != jit->files.logs[OP_JIT_PERF_MAP])
 		return true;
 	return old->log == log &&
 	       (old->load.address != load->address || old->load.size != load->size ||
 		strcmp(old->load.name, load->name) != 0);
 }
 
-static void add_function(op_jit *jit, const op_jit_log *log, const struct op_jit_event *load)
+static void enter(op_jit *jit, struct function fresh)
 {
-	uint64_t first = load->address >> PAGE_BITS;
-	uint64_t last = (load->address + load->size - 1) >> PAGE_BITS;
-	struct function *function;
+	struct function *function = g_memdup2(&fresh, sizeof(fresh));
+	uint64_t first = fresh.load.address >> PAGE_BITS;
+	uint64_t last = (fresh.load.address + fresh.load.size - 1) >> PAGE_BITS;
 
-	if (!load->address || !load->size || load->size > OP_JIT_LARGEST || last < first ||
-	    !*load->name || !is_news(jit, log, load))
-		return;
-	function = g_new(struct function, 1);
-	*function = (struct function){ *load, log, UINT64_MAX, 0, OP_NONE };
-	function->load.name = g_string_chunk_insert(jit->names, load->name);
+	function->symbol = OP_NONE;
+	function->load.name = g_string_chunk_insert(jit->names, fresh.load.name);
 	g_ptr_array_add(jit->functions, function);
 	for (uint64_t page = first; page <= last; page++)
 		enter_in_page(page_of(jit, page << PAGE_BITS), function);
 	for (uint64_t page = first; page <= last; page++)
 		claim_spots(jit, page_of(jit, page << PAGE_BITS), function);
+}
+
+/* This is put off until it is needed, because most children only call exec. */
+static void inherit(op_jit *jit)
+{
+	for (unsigned i = 0; i < jit->inherited; i++) {
+		struct function copy = *(struct function *)jit->parent->functions->pdata[i];
+
+		copy.is_inherited = true;
+		copy.gone = copy.gone < jit->forked ? copy.gone : UINT64_MAX;
+		enter(jit, copy);
+	}
+	jit->inherited = 0;
+}
+
+op_jit *op_jit_fork(op_jit *parent, uint32_t pid, uint64_t birth)
+{
+	op_jit *jit = op_jit_new(parent->session, parent->files.sources, pid, birth);
+
+	inherit(parent);
+	op_jit_advance(parent, birth);
+	jit->parent = g_rc_box_acquire(parent);
+	jit->inherited = parent->functions->len;
+	jit->forked = birth;
+	return jit;
+}
+
+static void add_function(op_jit *jit, const op_jit_log *log, const struct op_jit_event *load)
+{
+	if (!load->address || load->address + load->size <= load->address ||
+	    load->size > OP_JIT_LARGEST || !*load->name)
+		return;
+	inherit(jit);
+	if (is_news(jit, log, load))
+		enter(jit, (struct function){ *load, log, .gone = UINT64_MAX });
 }
 
 static void apply(op_jit *jit, const op_jit_log *log, const struct op_jit_event *event)
@@ -277,6 +320,7 @@ uint32_t op_jit_site(op_jit *jit, const struct op_mapping *mapping, uint64_t add
 	struct spot key = { mapping->code, address, is_return, .site = OP_NONE }, *spot;
 	uint32_t known = jit->spots.len;
 
+	inherit(jit);
 	op_jit_advance(jit, now);
 	spot = op_table_get(&jit->spots, &key);
 	if (jit->spots.len > known)

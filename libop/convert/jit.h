@@ -12,6 +12,8 @@ typedef struct op_jit op_jit;
 /* @birth is the record time at which the process began, or 0.  The arguments must outlive it. */
 op_jit *op_jit_new(op_session *session, const struct op_code_sources *sources, uint32_t pid,
 		   uint64_t birth);
+/* For a process that was forked at @birth, and so has the code that its @parent had then. */
+op_jit *op_jit_fork(op_jit *parent, uint32_t pid, uint64_t birth);
 /* Names what can still be named first. */
 void op_jit_free(op_jit *jit);
 

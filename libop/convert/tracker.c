@@ -202,6 +202,9 @@ static void follow_fork(op_tracker *tracker, const struct op_record *record)
 			process->app = parent->process->app;
 			process->program = parent->process->program;
 			op_address_space_inherit(&process->space, &parent->process->space);
+			if (parent->process->jit)
+				process->jit = op_jit_fork(parent->process->jit, record->pid,
+							   record->time);
 		}
 	}
 	add_thread(tracker, process, record->tid, parent->name);
@@ -257,6 +260,9 @@ static void follow_mmap(op_tracker *tracker, const struct op_record *record)
 	mapping.label = op_codes_label(tracker->codes, record);
 	if (mapping.label) {
 		op_codes_notice_vdso(tracker->codes, record);
+		/* Its children may run that code even if it never does. */
+		if (op_label_allows_jit(mapping.label))
+			jit_of(tracker, process);
 	} else {
 		mapping.code = op_codes_file(tracker->codes, record, process->ancestors);
 		mapping.offset = map->offset;

@@ -2,13 +2,17 @@
  * A runtime that generates code.  "earlier" runs for 300 ms, and then "later" for 200 ms at the
  * same address; "apart" runs for 100 ms on another page, before and after it is compiled again.
  *
- * usage: generator map|jitdump|agent anonymous|memfd [wait]
+ * usage: generator map|jitdump|agent anonymous|memfd [wait|fork]
+ *
+ * With "fork", it also runs "bequeathed" for 300 ms, in a grandchild alone, while it puts
+ * "withheld" in its place.
  */
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "agents/opagent.h"
@@ -71,6 +75,12 @@ static void dump(const char *name, const char *code, size_t size, struct debug_l
 	fwrite(code, size, 1, file);
 }
 
+static void spin(char *code, int milliseconds)
+{
+	for (long long end = cpu_microseconds() + milliseconds * 1000LL; cpu_microseconds() < end;)
+		((void (*)(unsigned))code)(200000);
+}
+
 static void run(const char *name, char *code, unsigned line_number, int milliseconds)
 {
 	size_t size = (uintptr_t)template_end - (uintptr_t)template_start;
@@ -88,8 +98,21 @@ static void run(const char *name, char *code, unsigned line_number, int millisec
 	}
 	if (file)
 		fflush(file);
-	for (long long end = cpu_microseconds() + milliseconds * 1000LL; cpu_microseconds() < end;)
-		((void (*)(unsigned))code)(200000);
+	spin(code, milliseconds);
+}
+
+static void bequeath(char *page)
+{
+	run("bequeathed", page, 4, 0);
+	if (!fork()) {
+		if (!fork())
+			spin(page, 300);
+		wait(NULL);
+		_exit(0);
+	}
+	if (strcmp(format, "map") != 0)
+		run("withheld", page, 5, 0);
+	wait(NULL);
 }
 
 static char *new_page(const char *kind)
@@ -121,7 +144,9 @@ int main(int argc, char **argv)
 	run("earlier", page, 1, 300);
 	run("later", page, 2, 200);
 	run("apart", new_page(argv[2]), 3, 50);
-	if (argc > 3)
+	if (argc > 3 && !strcmp(argv[3], "fork"))
+		bequeath(new_page(argv[2]));
+	else if (argc > 3)
 		sleep(60);
 	return agent ? op_close_agent(agent) : fclose(file);
 }
