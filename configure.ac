@@ -35,7 +35,5 @@ OP_JDK
 
 AM_CONDITIONAL([ARCH_X86], [expr "$host_cpu" : 'x86_64\|i.86' >/dev/null])
 
-AC_SUBST([RUNTEST], ['$(abs_top_srcdir)/scripts/private-mounts runtest'])
-
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

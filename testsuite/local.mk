@@ -1,4 +1,6 @@
 DEJATOOL = reprofile
+# For check-DEJAGNU, which automake would stop writing if it were named here.
+%-DEJAGNU: RUNTEST = $(abs_top_srcdir)/scripts/private-mounts runtest
 AM_RUNTESTFLAGS = --srcdir $(abs_top_srcdir)/testsuite \
 	BUILDDIR=$(abs_top_builddir) CC='$(CC)'
 EXTRA_DIST += testsuite/config testsuite/lib testsuite/programs $(test_directories)
