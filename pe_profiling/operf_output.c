@@ -60,12 +60,23 @@ bool operf_output_begin(operf_output *output, const struct op_code_sources *sour
 	return options->lazy_conversion || begin_session(output, error);
 }
 
+/* By the time of a lazy conversion the file may be gone.  Only a build id tells builds apart then.
+ */
+static void hold_file(operf_output *output, const struct op_record *record)
+{
+	if (op_record_is_mmap(record) && !op_record_in_kernel(record) && record->mmap.build_id.size)
+		op_codes_file(op_tracker_codes(op_converter_tracker(output->converter)), record,
+			      (struct op_ancestors){ 0 });
+}
+
 bool operf_output_take(const struct op_record *record, void *data, GError **error)
 {
 	operf_output *output = data;
 
 	if (output->options->target != OP_TARGET_SYSTEM)
 		op_withheld_follow(&output->withheld, record);
+	if (output->options->lazy_conversion)
+		hold_file(output, record);
 	return (output->options->lazy_conversion ||
 		op_converter_take(record, output->converter, error)) &&
 	       (!output->recording || op_opfile_write(record, output->recording, error));

@@ -182,6 +182,7 @@ static void ask_to_stop(op_target *target, const struct signalfd_siginfo *reques
 		kill(target->pid, SIGTERM);
 	else if (number != SIGINT || request->ssi_code != SI_KERNEL)
 		kill(target->pid, number);
+	kill(target->pid, SIGCONT); /* if it is stopped, it would never hear */
 	target->next_signal = SIGTERM;
 	target->deadline = op_now(CLOCK_MONOTONIC) + PATIENCE_BEFORE_TERM;
 }

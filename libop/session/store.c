@@ -17,9 +17,11 @@
 /* A new session is prepared under one name, and an old one awaits its removal under the other. */
 #define INCOMING ".incoming"
 #define OUTGOING ".outgoing"
+#define UNREMOVED ".unremoved"
 #define DIRECTORY_FLAGS (O_RDONLY | O_DIRECTORY | O_CLOEXEC)
 
 struct op_store {
+	char *chosen_path; /* NULL for the default */
 	char *samples_path;
 	int top, samples, lock, current;
 	const op_session *session;
@@ -70,6 +72,26 @@ static int open_top(const char *path, GError **error)
 	return dir;
 }
 
+static bool open_directories(op_store *store, GError **error)
+{
+	const char *path = store->chosen_path;
+
+	store->top = open_top(path ? path : OP_DEFAULT_SESSION_DIR, error);
+	if (store->top >= 0)
+		store->samples =
+			op_make_directory(store->top, "samples", path ? 0700 : 0775, error);
+	return store->samples >= 0 && take_lock(store, error);
+}
+
+static void close_directories(op_store *store)
+{
+	g_clear_pointer(&store->journal, op_journal_free);
+	op_close(&store->current);
+	op_close(&store->lock);
+	op_close(&store->samples);
+	op_close(&store->top);
+}
+
 op_store *op_store_open(const char *path, GError **error)
 {
 	g_autofree char *top_path =
@@ -78,12 +100,9 @@ op_store *op_store_open(const char *path, GError **error)
 	g_autoptr(GError) cause = NULL;
 
 	store->samples = store->lock = store->current = -1;
+	store->chosen_path = g_strdup(path);
 	store->samples_path = g_build_filename(top_path, "samples", NULL);
-	store->top = open_top(path ? path : OP_DEFAULT_SESSION_DIR, &cause);
-	if (store->top >= 0)
-		store->samples =
-			op_make_directory(store->top, "samples", path ? 0700 : 0775, &cause);
-	if (store->samples >= 0 && take_lock(store, &cause))
+	if (open_directories(store, &cause))
 		return g_steal_pointer(&store);
 	op_set_error(error, OP_ERROR_INVALID,
 		     "%s\nCannot keep a session in %s; choose another place with --session-dir.",
@@ -93,11 +112,8 @@ op_store *op_store_open(const char *path, GError **error)
 
 void op_store_free(op_store *store)
 {
-	g_clear_pointer(&store->journal, op_journal_free);
-	op_close(&store->current);
-	op_close(&store->lock);
-	op_close(&store->samples);
-	op_close(&store->top);
+	close_directories(store);
+	g_free(store->chosen_path);
 	g_free(store->samples_path);
 	g_free(store);
 }
@@ -154,6 +170,10 @@ op_session *op_store_load_current(op_store *store, GPtrArray *warnings, GError *
 
 	if (!found)
 		return NULL;
+	if (faccessat(store->samples, "current", W_OK, AT_EACCESS) && errno != ENOENT) {
+		op_set_errno_error(error, "cannot add to %s/current", store->samples_path);
+		return NULL;
+	}
 	if (warnings->len > known_warnings)
 		keep_unread_journal(store);
 	for (uint32_t id = 0; id < found->images.len; id++) {
@@ -201,6 +221,14 @@ static bool move(op_store *store, const char *from, const char *to, GError **err
 	       op_fail_errno(error, "cannot rename %s to %s", from, to);
 }
 
+/* What another user left, as root does after sudo, can only be moved out of the way. */
+static bool discard(op_store *store, const char *name, GError **error)
+{
+	g_autofree char *aside = g_strdup_printf(UNREMOVED "-%" G_GINT64_FORMAT, g_get_real_time());
+
+	return op_remove_tree(store->samples, name, NULL) || move(store, name, aside, error);
+}
+
 /* Removing a large session takes long enough to lose samples, so that waits until the end. */
 static bool rotate(op_store *store, GError **error)
 {
@@ -219,11 +247,26 @@ static bool say_where(const op_store *store, bool ok, GError **error)
 	return ok;
 }
 
+/* As by the `make clean` that is being profiled. */
+static bool was_removed(int dir)
+{
+	struct stat status;
+
+	return !fstat(dir, &status) && !status.st_nlink;
+}
+
+static bool start_over(op_store *store, GError **error)
+{
+	close_directories(store);
+	return say_where(store, open_directories(store, error), error);
+}
+
 bool op_store_begin(op_store *store, const op_session *session, bool append, GError **error)
 {
 	store->session = session;
-	if (op_remove_tree(store->samples, INCOMING, error) &&
-	    op_remove_tree(store->samples, OUTGOING, error))
+	if (was_removed(store->samples) && !start_over(store, error))
+		return false;
+	if (discard(store, INCOMING, error) && discard(store, OUTGOING, error))
 		store->current = op_make_directory(store->samples, append ? "current" : INCOMING,
 						   0755, error);
 	if (store->current >= 0)
@@ -257,14 +300,17 @@ bool op_store_finish(op_store *store, GError **error)
 	const op_session *session = store->session;
 	g_autoptr(GHashTable) stamps = op_file_stamps_new();
 	g_autofree char *abi = op_sample_file_abi();
-	bool ok = op_remove_tree(store->samples, OUTGOING, error) &&
-		  op_journal_flush(store->journal, error) &&
-		  write_sample_files(store, stamps, error) &&
-		  op_statistics_write(store->current, session, error) &&
-		  op_journal_close(store->journal, stamps, error) &&
-		  op_replace_file(store->top, "abi", abi, strlen(abi), 0644, error) &&
-		  op_log_append(store->samples, op_session_run(session, session->runs->len - 1),
-				error);
+	bool ok;
+
+	if (was_removed(store->current) &&
+	    !(start_over(store, error) && op_store_begin(store, session, false, error)))
+		return false;
+	ok = discard(store, OUTGOING, error) && op_journal_flush(store->journal, error) &&
+	     write_sample_files(store, stamps, error) &&
+	     op_statistics_write(store->current, session, error) &&
+	     op_journal_close(store->journal, stamps, error) &&
+	     op_replace_file(store->top, "abi", abi, strlen(abi), 0644, error) &&
+	     op_log_append(store->samples, op_session_run(session, session->runs->len - 1), error);
 
 	return say_where(store, ok, error);
 }
