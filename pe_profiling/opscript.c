@@ -68,25 +68,23 @@ static bool write_samples(opscript *run, op_script_stream *stream, FILE *out, GE
 		setvbuf(out, buffer, _IOFBF, sizeof(buffer));
 	stream->out = out;
 	stream->write = run->as_json ? op_write_sample_json : op_write_sample_text;
-	return op_intake_replay(&run->intake, stream->tracker, op_script_stream_take, stream,
-				error);
+	if (op_intake_replay(&run->intake, stream->tracker, op_script_stream_take, stream, error))
+		return true;
+	/* A script may stop reading, and standard output is checked as the program ends. */
+	if (ferror(out))
+		g_clear_error(error);
+	return ferror(out);
 }
 
 static bool run_script(opscript *run, op_script_stream *stream, GError **error)
 {
-	g_autoptr(GError) cause = NULL;
 	struct op_script_child child;
+	bool written;
 
 	if (!op_script_child_start(&child, run->script, error))
 		return false;
-	/* A script may stop reading when it has seen enough. */
-	if (!write_samples(run, stream, child.input, &cause) && ferror(child.input))
-		g_clear_error(&cause);
-	if (!cause)
-		return op_script_child_finish(&child, error);
-	op_script_child_finish(&child, NULL);
-	g_propagate_error(error, g_steal_pointer(&cause));
-	return false;
+	written = write_samples(run, stream, child.input, error);
+	return op_script_child_finish(&child, written ? error : NULL) && written;
 }
 
 static void print_notes(const opscript *run, const op_script_stream *stream)

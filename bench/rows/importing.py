@@ -19,8 +19,8 @@ def import_and_report(bench: Bench) -> Iterator[Result]:
     record_stacks(bench, 10)
     ours = (bench.time(["opimport", "perf.data"], empty_caches=True)
             + bench.time(["opreport", "-l"], empty_caches=True))
-    # With inlines, perf would wait many seconds for addr2line wherever debug files are installed.
-    perf = bench.time([*PERF_REPORT, "--no-inline"], empty_caches=True)
+    # With inlines or children, perf can take many seconds and gigabytes over these chains.
+    perf = bench.time([*PERF_REPORT, "--no-inline", "--no-children"], empty_caches=True)
     yield by_wall("import", ours, perf, 5)
 
 
