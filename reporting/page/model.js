@@ -94,6 +94,8 @@ class Tree {
 		this.parent = new Int32Array(count);
 		this.self = new Weights(count);
 		this.total = new Weights(count);
+		/** @type {number[]} The nodes that have a weight of their own. */
+		this.ends = [];
 		/** The mean period before and after. */
 		this.periods = [0, 0];
 		this.link();
@@ -125,7 +127,10 @@ class Tree {
 			const { before } = series[leaves[i + 1]];
 			sides[before ? 0 : 1].cost += cost;
 			sides[before ? 0 : 1].samples += samples;
-			if (this.chosen[leaves[i + 1]]) {
+			if (this.chosen[leaves[i + 1]] && (before ? cost : samples)) {
+				if (!this.self.has(node)) {
+					this.ends.push(node);
+				}
 				(before ? this.self.before : this.self.cost)[node] += cost;
 				this.self.samples[node] += before ? 0 : samples;
 			}
@@ -166,8 +171,8 @@ class Tree {
 		/** @type {CallRow[]} */
 		const rows = new Array(coveredUntil.length);
 		for (let node = 1; node < this.frame.length; node++) {
-			const frame = this.total.has(node) ? keyOf(node) : -1;
-			if (frame >= 0 && node >= coveredUntil[frame]) {
+			const frame = keyOf(node);
+			if (frame >= 0 && node >= coveredUntil[frame] && this.total.has(node)) {
 				coveredUntil[frame] = this.end[node];
 				rows[frame] = rows[frame] ?? { frame, total: new Weight() };
 				rows[frame].total.add(this.total, node);
@@ -179,10 +184,8 @@ class Tree {
 	/** @returns {FunctionRow[]} */
 	functions() {
 		const selves = this.data.frames.map(() => new Weight());
-		for (let node = 1; node < this.frame.length; node++) {
-			if (this.self.has(node)) {
-				selves[this.frame[node]].add(this.self, node);
-			}
+		for (const node of this.ends) {
+			selves[this.frame[node]].add(this.self, node);
 		}
 		return this.totalsBy((node) => this.frame[node])
 			.map(({ frame, total }) => ({ frame, total, self: selves[frame] }));
@@ -301,10 +304,10 @@ class Box {
 
 	/** @param {(node: number) => Box} boxFor */
 	findCallers(boxFor) {
-		const { parent, self } = this.tree;
+		const { parent, self, ends } = this.tree;
 		/** @param {number} node @param {number} leaf */
 		const add = (node, leaf) => {
-			if (node > 0 && self.has(leaf)) {
+			if (node > 0) {
 				const box = boxFor(node);
 				box.leaves.push(leaf);
 				box.total.add(self, leaf);
@@ -313,7 +316,7 @@ class Box {
 		if (this.parent) {
 			this.nodes.forEach((node, i) => add(parent[node], this.leaves[i]));
 		} else {
-			parent.forEach((_, node) => add(node, node));
+			ends.forEach((node) => add(node, node));
 		}
 	}
 }

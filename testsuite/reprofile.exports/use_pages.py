@@ -99,9 +99,10 @@ def use_search(page: Browser) -> None:
 
 def use_tables(page: Browser) -> None:
     page.open("calls.html")
-    check("the table starts with the highest self cost",
+    page.press("n")
+    check("the table starts with the highest self cost, as opreport --symbols has it",
           names(page)[0] == "first" and share(FIRST)(text(page, "#functions tbody tr")))
-    page.press("t", "ArrowDown", "Enter")
+    page.press("n", "t", "ArrowDown", "Enter")
     check("keys choose a function, whose callers are shown", names(page, ".callers") == ["second"])
     page.click(".callers tbody tr")
     page.click(".callers tbody tr")
