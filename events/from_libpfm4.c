@@ -4,6 +4,7 @@
 #include "events/generate.h"
 #include "libop/event/cpu_model.h"
 #include "libop/event/table_builder.h"
+#include "libop/event/table_write.h"
 #include "libutil/error.h"
 #include "libutil/text.h"
 

@@ -9,6 +9,9 @@
  */
 #include "events/generate.h"
 #include "libop/event/cpu_model.h"
+#include "libop/event/table_read.h"
+#include "libop/event/table_write.h"
+#include "libop/event/unit_mask.h"
 #include "libutil/error.h"
 #include "libutil/text.h"
 

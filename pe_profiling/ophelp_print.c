@@ -1,6 +1,7 @@
 /* The listing as text and as XML. */
 #include <inttypes.h>
 
+#include "libop/event/unit_mask.h"
 #include "libutil/xml_writer.h"
 #include "pe_profiling/ophelp_listing.h"
 

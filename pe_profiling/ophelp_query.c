@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "libop/event/lookup.h"
+#include "libop/event/unit_mask.h"
 #include "libutil/error.h"
 #include "libutil/text.h"
 #include "pe_profiling/ophelp_listing.h"

@@ -1,6 +1,7 @@
 /* Chooses and reads the tables of a CPU. */
 #include "libop/event/catalog_private.h"
 #include "libop/event/imported.h"
+#include "libop/event/table_read.h"
 #include "libutil/error.h"
 
 #define STRING_BLOCK_SIZE 256

@@ -3,6 +3,7 @@
  * select; where a better source knows the same name, that source gives the bits.
  */
 #include "libop/event/catalog_private.h"
+#include "libop/event/unit_mask.h"
 #include "libop/event/x86_config.h"
 #include "libutil/error.h"
 #include "libutil/text.h"

@@ -1,5 +1,6 @@
 /* All that the tables of a CPU hold. */
 #include "libop/event/catalog_private.h"
+#include "libop/event/unit_mask.h"
 
 static void add_names(const op_event_table *table, const char *event, GPtrArray *names)
 {

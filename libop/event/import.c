@@ -2,6 +2,7 @@
 
 #include "libop/event/imported.h"
 #include "libop/event/mapfile.h"
+#include "libop/event/table_write.h"
 #include "libop/event/vendor_json.h"
 #include "libutil/error.h"
 #include "libutil/text.h"

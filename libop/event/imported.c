@@ -1,6 +1,6 @@
 #include "libop/event/imported.h"
 
-#include "libop/event/event_table.h"
+#include "libop/event/table_read.h"
 #include "libutil/error.h"
 #include "libutil/text.h"
 

@@ -37,10 +37,13 @@ libop_libop_a_SOURCES += \
 	libop/event/table_builder.c \
 	libop/event/table_builder.h \
 	libop/event/table_read.c \
+	libop/event/table_read.h \
 	libop/event/table_write.c \
+	libop/event/table_write.h \
 	libop/event/tracepoint.c \
 	libop/event/tracepoint.h \
 	libop/event/unit_mask.c \
+	libop/event/unit_mask.h \
 	libop/event/vendor_json.c \
 	libop/event/vendor_json.h \
 	libop/event/x86_config.h

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "libop/event/cpu_model.h"
-#include "libop/event/event_table.h"
+#include "libop/event/table_read.h"
 #include "libutil/error.h"
 #include "libutil/text.h"
 

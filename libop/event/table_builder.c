@@ -1,5 +1,6 @@
 #include "libop/event/table_builder.h"
 
+#include "libop/event/unit_mask.h"
 #include "libop/event/x86_config.h"
 
 /* Vendors state no minimum.  This one only keeps a slip from flooding the CPU with interrupts. */

@@ -1,5 +1,7 @@
 /* Reads `events` and `unit_masks` files. */
-#include "libop/event/event_table.h"
+#include "libop/event/table_read.h"
+
+#include "libop/event/unit_mask.h"
 #include "libutil/error.h"
 #include "libutil/places.h"
 #include "libutil/text.h"

@@ -1,8 +1,10 @@
 /* Writes `events` and `unit_masks` files. */
+#include "libop/event/table_write.h"
+
 #include <fcntl.h>
 #include <inttypes.h>
 
-#include "libop/event/event_table.h"
+#include "libop/event/unit_mask.h"
 #include "libutil/error.h"
 #include "libutil/file.h"
 

@@ -1,6 +1,7 @@
+#include "libop/event/unit_mask.h"
+
 #include <inttypes.h>
 
-#include "libop/event/event_table.h"
 #include "libutil/error.h"
 #include "libutil/text.h"
 

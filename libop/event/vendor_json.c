@@ -2,6 +2,7 @@
 
 #include <json.h>
 
+#include "libop/event/table_read.h"
 #include "libop/event/x86_config.h"
 #include "libutil/error.h"
 #include "libutil/text.h"

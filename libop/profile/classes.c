@@ -2,7 +2,8 @@
 #include <stdio.h>
 
 #include "libop/event/cpu_type.h"
-#include "libop/event/event_table.h"
+#include "libop/event/table_read.h"
+#include "libop/event/unit_mask.h"
 #include "libop/profile/private.h"
 #include "libutil/error.h"
 #include "libutil/sort.h"
@@ -176,7 +177,7 @@ static const op_event_table *table_of(op_profile *profile, uint32_t cpu_type)
 		profile->tables = g_hash_table_new_full(NULL, NULL, NULL, free_table);
 	if (!g_hash_table_contains(profile->tables, type))
 		g_hash_table_insert(profile->tables, (void *)type,
-				    op_event_table_load(type->directory, NULL));
+				    op_event_table_read(NULL, type->directory, NULL));
 	return g_hash_table_lookup(profile->tables, type);
 }
 
