@@ -81,11 +81,18 @@ static bool save_table(const struct op_map_row *row, const char *pmu, op_table_b
 	return op_event_table_save(table, base, directory, error);
 }
 
-static bool save(const GArray *rows, GHashTable *by_path, struct output *output, GError **error)
+/* One file can serve a hybrid CPU's small cores and a CPU that has no others. */
+static char *key_of(const struct op_map_row *row)
+{
+	return g_strconcat(row->pmu, ":", row->path, NULL);
+}
+
+static bool save(const GArray *rows, GHashTable *read, struct output *output, GError **error)
 {
 	for (unsigned i = 0; i < rows->len; i++) {
 		const struct op_map_row *row = &g_array_index(rows, struct op_map_row, i);
-		op_vendor_events *events = g_hash_table_lookup(by_path, row->path);
+		g_autofree char *key = key_of(row);
+		op_vendor_events *events = g_hash_table_lookup(read, key);
 		GHashTableIter iterator;
 		void *pmu, *builder;
 
@@ -100,24 +107,25 @@ static bool save(const GArray *rows, GHashTable *by_path, struct output *output,
 bool op_import_json(const char *directory, const char *cpuid, GPtrArray *notes, GError **error)
 {
 	g_autoptr(GArray) rows = op_mapfile_rows(directory, cpuid, error);
-	g_autoptr(GHashTable) by_path = g_hash_table_new_full(
-		g_str_hash, g_str_equal, NULL, (GDestroyNotify)op_vendor_events_free);
+	g_autoptr(GHashTable) read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+							   (GDestroyNotify)op_vendor_events_free);
 	g_autoptr(GHashTable) saved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GArray) index = op_imported_new();
 	struct output output = { index, saved, notes };
 
 	for (unsigned i = 0; rows && i < rows->len; i++) {
 		const struct op_map_row *row = &g_array_index(rows, struct op_map_row, i);
+		g_autofree char *key = key_of(row);
 		op_vendor_events *events;
 
-		if (g_hash_table_contains(by_path, row->path))
+		if (g_hash_table_contains(read, key))
 			continue;
 		events = read_row(row, error);
 		if (!events)
 			return false;
-		g_hash_table_insert(by_path, row->path, events);
+		g_hash_table_insert(read, g_steal_pointer(&key), events);
 	}
-	if (!rows || !save(rows, by_path, &output, error))
+	if (!rows || !save(rows, read, &output, error))
 		return false;
 	if (!index->len)
 		return op_fail(error, OP_ERROR_NOT_FOUND,
