@@ -2,8 +2,10 @@
 #include <perfmon/pfmlib_perf_event.h>
 
 #include "events/generate.h"
+#include "libop/event/arch.h"
 #include "libop/event/cpu_model.h"
 #include "libop/event/table_builder.h"
+#include "libop/event/table_read.h"
 #include "libop/event/table_write.h"
 #include "libutil/error.h"
 #include "libutil/text.h"
@@ -36,13 +38,14 @@ enum correction_field {
 static void correct(const struct conversion *conversion, const char *canonical,
 		    struct op_definition *definition)
 {
+	const char *mask = definition->mask ? definition->mask : "-";
+
 	for (unsigned i = 0; i < conversion->corrections->len; i++) {
 		char **field = conversion->corrections->pdata[i];
 		g_auto(GStrv) tables = NULL;
 		g_autofree char *prefix = NULL;
 
-		if (!strstr(canonical, field[MASK]) &&
-		    g_strcmp0(definition->mask, field[MASK]) != 0)
+		if (!strstr(canonical, field[MASK]) && strcmp(mask, field[MASK]) != 0)
 			continue;
 		tables = op_split_list(field[TABLES]);
 		prefix =
@@ -50,8 +53,7 @@ static void correct(const struct conversion *conversion, const char *canonical,
 		if (!g_strv_contains((const char **)tables, conversion->table))
 			continue;
 		if (g_str_has_prefix(canonical, prefix) ||
-		    (!strcmp(definition->event, field[EVENT]) &&
-		     !g_strcmp0(definition->mask, field[MASK]))) {
+		    (!strcmp(definition->event, field[EVENT]) && !strcmp(mask, field[MASK]))) {
 			definition->config = g_ascii_strtoull(field[CONFIG], NULL, 16);
 			definition->config1 = g_ascii_strtoull(field[CONFIG1], NULL, 16);
 		}
@@ -121,15 +123,57 @@ static char *directory_for(const char *table)
 }
 
 static bool convert(const pfm_pmu_info_t *pmu, GPtrArray *corrections, const char *base,
-		    GError **error)
+		    const char *directory, GError **error)
 {
 	g_autoptr(op_table_builder) builder = op_table_builder_new(TABLES_ARE_X86);
-	g_autofree char *directory = directory_for(pmu->name);
 	struct conversion conversion = { pmu->name, corrections, builder };
 
 	for (int index = pmu->first_event; index >= 0; index = pfm_get_event_next(index))
 		add_event(&conversion, index);
 	return op_event_table_save(op_table_builder_finish(builder), base, directory, error);
+}
+
+/* libpfm4 tells which table a CPU takes only for the one that it runs on. */
+static bool convert_for_host(const pfm_pmu_info_t *pmu, GPtrArray *corrections, const char *base,
+			     GError **error)
+{
+	g_autofree char *host = op_arch_cpuid();
+	g_autofree char *cpuid = *host ? op_cpuid(host) : g_strdup("");
+	g_autofree char *directory = op_cpuid_directory(cpuid);
+	const char *listed = op_cpu_model_of(cpuid)->cores[0].directory;
+
+	return !op_cpuid_is_valid(cpuid) || (listed && op_event_table_exists(base, listed)) ||
+	       convert(pmu, corrections, base, directory, error);
+}
+
+/* The architectural table is filled in from the build host's CPU; we have our own. */
+static bool is_core_table(pfm_pmu_t id, pfm_pmu_info_t *pmu)
+{
+	return !pfm_get_pmu_info(id, pmu) && pmu->type == PFM_PMU_TYPE_CORE &&
+	       id != PFM_PMU_INTEL_X86_ARCH;
+}
+
+static bool convert_all(GPtrArray *corrections, const char *base, GError **error)
+{
+	pfm_pmu_info_t hosts = { 0 };
+	unsigned present = 0;
+
+	for (pfm_pmu_t id = PFM_PMU_NONE; id < PFM_PMU_MAX; id++) {
+		pfm_pmu_info_t pmu = { .size = sizeof(pmu) };
+		g_autofree char *directory = NULL;
+
+		if (!is_core_table(id, &pmu))
+			continue;
+		directory = directory_for(pmu.name);
+		if (!convert(&pmu, corrections, base, directory, error))
+			return false;
+		if (pmu.is_present) {
+			hosts = pmu;
+			present++;
+		}
+	}
+	/* Of a hybrid CPU's tables, it does not tell which is for which kind of core. */
+	return present != 1 || convert_for_host(&hosts, corrections, base, error);
 }
 
 static bool read_corrections(const char *path, GPtrArray *corrections, GError **error)
@@ -162,14 +206,5 @@ bool op_generate_from_libpfm4(const char *corrections_path, const char *base, GE
 	status = pfm_initialize();
 	if (status)
 		return op_fail(error, OP_ERROR_UNSUPPORTED, "libpfm4: %s", pfm_strerror(status));
-	for (pfm_pmu_t id = PFM_PMU_NONE; id < PFM_PMU_MAX; id++) {
-		pfm_pmu_info_t pmu = { .size = sizeof(pmu) };
-
-		/* The architectural table is filled in from the build host's CPU; we have our own.
-		 */
-		if (!pfm_get_pmu_info(id, &pmu) && pmu.type == PFM_PMU_TYPE_CORE &&
-		    id != PFM_PMU_INTEL_X86_ARCH && !convert(&pmu, corrections, base, error))
-			return false;
-	}
-	return true;
+	return convert_all(corrections, base, error);
 }

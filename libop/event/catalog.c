@@ -106,8 +106,18 @@ static bool add_imported(op_catalog *catalog, GError **error)
 	return true;
 }
 
+static bool add_by_id(op_catalog *catalog, GError **error)
+{
+	g_autofree char *directory = op_cpuid_directory(catalog->cpuid);
+
+	return !op_event_table_exists(NULL, directory) ||
+	       add_source(catalog, NULL, directory, NULL, error);
+}
+
 static bool add_own(op_catalog *catalog, GError **error)
 {
+	unsigned imported = catalog->sources->len;
+
 	for (size_t i = 0; i < G_N_ELEMENTS(catalog->model.cores); i++) {
 		const struct op_core_kind *core = &catalog->model.cores[i];
 
@@ -116,7 +126,7 @@ static bool add_own(op_catalog *catalog, GError **error)
 		    !add_source(catalog, NULL, core->directory, core->pmu, error))
 			return false;
 	}
-	return true;
+	return catalog->sources->len > imported || !catalog->cpuid || add_by_id(catalog, error);
 }
 
 static bool add_spellings(op_catalog *catalog, GError **error)

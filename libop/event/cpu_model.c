@@ -62,6 +62,15 @@ bool op_cpuid_matches(const char *pattern, const char *cpuid)
 	return !fnmatch(pattern, cpuid, flags) || (model && !fnmatch(pattern, model, flags));
 }
 
+char *op_cpuid_directory(const char *cpuid)
+{
+	g_autofree char *name = g_strdelimit(g_strdup(cpuid), "/.", '_');
+
+	if (op_cpuid_is_x86(name))
+		*strrchr(name, '-') = '\0';
+	return g_strconcat("by-id/", name, NULL);
+}
+
 const struct op_cpu_model *op_cpu_model_of(const char *cpuid)
 {
 	const struct op_cpu_model *model = op_cpu_models;

@@ -33,6 +33,9 @@ bool op_cpuid_is_valid(const char *cpuid);
 /* @pattern must cover all of @cpuid, or all but its stepping. */
 bool op_cpuid_matches(const char *pattern, const char *cpuid);
 
+/* The directory of the table for a CPU that has none by op_cpu_models.  The caller frees it. */
+char *op_cpuid_directory(const char *cpuid);
+
 /* Never NULL. */
 const struct op_cpu_model *op_cpu_model_of(const char *cpuid);
 /* The most general model that uses @directory, or NULL. */
