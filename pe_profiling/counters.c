@@ -275,7 +275,7 @@ op_counters *op_counters_open(const struct op_counting *counting, GError **error
 	counters->packages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	for (unsigned i = 0; i < counting->events->len; i++)
 		forget_whole_cpu_lists(counting->events->pdata[i], online);
-	op_raise_descriptor_limit();
+	op_raise_limits();
 	if ((!by_cpu && !open_tasks(counters, error)) ||
 	    !open_on_cpus(counters, -1, by_cpu ? counting->ids : online, error) ||
 	    !check_events(counters, error))

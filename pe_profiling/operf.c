@@ -167,6 +167,7 @@ static bool start(operf *run, GError **error)
 
 	if (!start_sampling(run, error))
 		return false;
+	operf_say_if_cramped(&run->options, op_sampler_room(run->sampler));
 	op_host_code_load(&run->host, samples_kernel(run));
 	if (samples_kernel(run) && !host->kernel)
 		operf_say_kernel_hidden();

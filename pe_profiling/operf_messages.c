@@ -60,14 +60,19 @@ void operf_say_withheld(const struct op_withheld *withheld)
 		withheld->count > 1 ? "were" : "was");
 }
 
-static void say_losses(const struct op_run_totals *totals, const char *samples_path)
+static void say_losses(const operf_options *options, const struct op_run_totals *totals,
+		       const char *samples_path)
 {
 	if (totals->lost)
 		fprintf(stderr,
 			" * * * ATTENTION: The kernel lost %" PRIu64 " samples. * * *\n"
 			"They came faster than operf could take them; a larger count gives "
-			"fewer.\n",
-			totals->lost);
+			"fewer.\n%s",
+			totals->lost,
+			options->unwinding == OP_UNWIND_DWARF && geteuid() ?
+				"Stacks fill the buffers quickly; a higher `ulimit -l` makes those "
+				"larger.\n" :
+				"");
 	if (totals->throttles)
 		fprintf(stderr,
 			"* * * * WARNING: Profiling rate was throttled back by the kernel * * * *\n"
@@ -119,7 +124,7 @@ void operf_say_done(const operf_options *options, const op_session *session,
 	fprintf(stderr, "\nProfiling done.\n%" PRIu64 " sample%s in %.2f s.\n", taken,
 		taken == 1 ? "" : "s", (double)(run->stopped - run->started) / OP_SECOND);
 	say_unnamed_code(session, taken);
-	say_losses(&run->totals, samples_path);
+	say_losses(options, &run->totals, samples_path);
 	operf_say_truncated(&run->totals);
 	operf_say_if_idle(options, run);
 	if (options->keep_recording)

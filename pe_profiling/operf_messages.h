@@ -7,6 +7,8 @@
 
 void operf_say_started(const operf_options *options, const op_layout *layout);
 void operf_say_kernel_hidden(void);
+/* If stacks are copied, and a ring holds few @records of that size. */
+void operf_say_if_cramped(const operf_options *options, unsigned records);
 void operf_say_command_ended(int wait_status);
 void operf_say_withheld(const struct op_withheld *withheld);
 /* The closing lines, on the last run of @session. */

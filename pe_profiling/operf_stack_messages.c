@@ -6,14 +6,26 @@
 
 /* In a shorter run, starting and stopping are much of the time. */
 #define SHORTEST_JUDGED_RUN (250 * OP_MILLISECOND)
+/* With room for fewer, even an idle machine loses samples. */
+#define FEWEST_STACKS 8
 
 static const char *const causes[OP_STACK_ENDS] = {
 	[OP_STACK_TOO_LARGE] = "larger than the 64 KB that the kernel copies",
 	[OP_STACK_UNTOUCHED] = "the kernel's copy stopped at a stack page that was never touched",
 	[OP_STACK_NO_RULE] = "code with neither unwind tables nor frame pointers",
+	[OP_STACK_NO_FILE] = "a binary that could not be opened; a deleted library needs root",
 	[OP_STACK_ELSEWHERE] = "a signal handler on a stack of its own",
 	[OP_STACK_TOO_LONG] = "more frames than kernel.perf_event_max_stack",
 };
+
+void operf_say_if_cramped(const operf_options *options, unsigned records)
+{
+	if (options->unwinding == OP_UNWIND_DWARF && records < FEWEST_STACKS)
+		fprintf(stderr,
+			"operf: the limit on locked memory leaves room for only %u stacks on each "
+			"CPU, so samples may be lost; raise `ulimit -l`, or use --unwind=fp.\n",
+			records);
+}
 
 void operf_say_truncated(const struct op_run_totals *totals)
 {

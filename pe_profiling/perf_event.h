@@ -35,5 +35,5 @@ bool op_perf_explain(const struct op_event *event, int number, GError **error);
 /* The numbers of the online CPUs, as a GArray of int. */
 GArray *op_online_cpus(GError **error);
 
-/* Lets this process, and no child that it already has, open all the descriptors that it may. */
-void op_raise_descriptor_limit(void);
+/* Lets this process, and no child that it already has, open and lock all that it may. */
+void op_raise_limits(void);

@@ -43,6 +43,7 @@ struct op_sampler {
 	/* One for each CPU's samples, and then one for each CPU's tasks and mappings. */
 	struct op_ring *rings;
 	unsigned ring_count;
+	size_t ring_size; /* of those for samples */
 	struct op_resync resync;
 	unsigned *polled; /* for each ring, the descriptor that it is waited for through */
 	uint64_t lost;	  /* as LOST records have told */
@@ -169,10 +170,13 @@ static bool open_threads(op_sampler *sampler, const struct op_sampling *sampling
 		       "Unable to find process information for process %d.", sampling->pid);
 }
 
-static bool map_rings(op_sampler *sampler, size_t size)
+static bool map_rings(op_sampler *sampler, size_t size, bool copies_stacks)
 {
-	size_t task_size = CLAMP(size / 4, (size_t)getpagesize(), LARGEST_TASK_RING);
+	/* A quarter of a ring of stacks would be too much for 64 CPUs under the usual limit. */
+	size_t share = copies_stacks ? MAX(size / 8, SMALLEST_RING) : size / 4;
+	size_t task_size = CLAMP(share, (size_t)getpagesize(), LARGEST_TASK_RING);
 
+	sampler->ring_size = size;
 	for (unsigned i = 0; i < sampler->ring_count; i++) {
 		op_ring_unmap(&sampler->rings[i]);
 		sampler->polled[i] = sampler->descriptors->len;
@@ -198,7 +202,7 @@ static bool connect_rings(op_sampler *sampler, bool copies_stacks, GError **erro
 
 	while (size > RING_SIZE && size * sampler->cpus->len > ALL_STACK_RINGS)
 		size /= 2;
-	for (; !map_rings(sampler, size); size /= 2)
+	for (; !map_rings(sampler, size, copies_stacks); size /= 2)
 		if ((errno != EPERM && errno != ENOMEM) || size == (SMALLEST_RING << copies_stacks))
 			return op_fail_errno(error,
 					     "cannot lock memory for samples (see ulimit -l and "
@@ -267,7 +271,7 @@ op_sampler *op_sampler_open(const struct op_sampling *sampling, GError **error)
 	sampler->polled = g_new0(unsigned, sampler->ring_count);
 	op_table_init(&sampler->owners, struct owner, id);
 	add_events(sampler, sampling);
-	op_raise_descriptor_limit();
+	op_raise_limits();
 	if (sampling->target == OP_TARGET_PROCESS)
 		opened = open_threads(sampler, sampling, error);
 	else
@@ -307,6 +311,11 @@ void op_sampler_free(op_sampler *sampler)
 const op_layout *op_sampler_layout(const op_sampler *sampler)
 {
 	return sampler->layout;
+}
+
+unsigned op_sampler_room(const op_sampler *sampler)
+{
+	return sampler->ring_size / UINT16_MAX;
 }
 
 /* The next descriptor on the same ring, for when the tasks of one have ended; or their number. */

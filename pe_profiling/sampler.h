@@ -28,6 +28,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_sampler, op_sampler_free)
 
 const op_layout *op_sampler_layout(const op_sampler *sampler);
 
+/* How many of the largest records can wait on one CPU. */
+unsigned op_sampler_room(const op_sampler *sampler);
+
 /* Sleeps until a ring wants draining, one of @others has news, or @timeout milliseconds are over.
  */
 void op_sampler_wait(op_sampler *sampler, struct pollfd *others, size_t count, int timeout);

@@ -87,6 +87,16 @@ static inline const struct op_frame_rule *rule_of(op_frames *frames, op_tracker 
 	return frames->rules->pdata[site];
 }
 
+/* Why a walk that ended with @end, by a guess at the code in @mapping, really did. */
+static enum op_stack_end end_of_guess(op_tracker *tracker, const struct op_mapping *mapping,
+				      enum op_stack_end end)
+{
+	/* No thread begins in generated code: its frame pointer was zero by chance. */
+	if (mapping->label)
+		return end == OP_STACK_WHOLE ? OP_STACK_NO_RULE : end;
+	return op_code_image(op_tracker_codes(tracker), mapping->code) ? end : OP_STACK_NO_FILE;
+}
+
 /* With @has_leaf, the innermost frame is in @frames already. */
 static enum op_stack_end unwind(op_frames *frames, op_tracker *tracker, struct op_process *process,
 				op_unwinder *unwinder, bool has_leaf)
@@ -109,11 +119,10 @@ static enum op_stack_end unwind(op_frames *frames, op_tracker *tracker, struct o
 			push(frames, site, address);
 		has_leaf = false;
 	} while (op_unwinder_step(unwinder, rule));
-	/* No thread begins in generated code: its frame pointer was zero by chance. */
-	if (unwinder->end == OP_STACK_WHOLE && rule->is_guessed &&
-	    op_tracker_mapping(tracker, process, outermost)->label)
-		return OP_STACK_NO_RULE;
-	return unwinder->end;
+	if (!rule->is_guessed)
+		return unwinder->end;
+	return end_of_guess(tracker, op_tracker_mapping(tracker, process, outermost),
+			    unwinder->end);
 }
 
 static void add_user_stack(op_frames *frames, op_tracker *tracker, const struct op_thread *thread,

@@ -21,6 +21,7 @@ enum op_stack_end {
 	OP_STACK_TOO_LARGE, /* it goes on beyond what the kernel may copy */
 	OP_STACK_UNTOUCHED, /* the copy stopped at a page that was not in memory */
 	OP_STACK_NO_RULE,   /* neither CFI nor a frame pointer led on */
+	OP_STACK_NO_FILE,   /* nor would there be CFI, since the binary could not be opened */
 	OP_STACK_ELSEWHERE, /* a signal handler ran on a stack of its own */
 	OP_STACK_TOO_LONG,  /* the kernel followed as many frames as it may */
 	OP_STACK_ENDS,
