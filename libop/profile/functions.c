@@ -115,19 +115,28 @@ const char *op_function_name(op_profile *profile, uint32_t id)
 	return function->readable ? function->readable : function->name;
 }
 
+/* NAME@VERSION and NAME@@VERSION answer to NAME, but the stub NAME@plt does not. */
+static bool has_name(GStrv list, const char *name)
+{
+	const char *version = g_str_has_suffix(name, "@plt") ? NULL : strchr(name, '@');
+	g_autofree char *bare = version ? g_strndup(name, version - name) : NULL;
+
+	return g_strv_contains((const char *const *)list, name) ||
+	       (bare && g_strv_contains((const char *const *)list, bare));
+}
+
 static bool is_listed(op_profile *profile, uint32_t id, GStrv list)
 {
-	const char *const *names = (const char *const *)list;
 	const char *stored = op_profile_function(profile, id)->name;
 
-	if (g_strv_contains(names, stored) || g_strv_contains(names, op_function_name(profile, id)))
+	if (has_name(list, stored) || has_name(list, op_function_name(profile, id)))
 		return true;
 	for (int style = OP_DEMANGLE_NORMAL; style <= OP_DEMANGLE_SMART; style++) {
 		g_autofree char *readable = op_demangle(stored, style);
 
 		if (!readable)
 			break;
-		if (g_strv_contains(names, readable))
+		if (has_name(list, readable))
 			return true;
 	}
 	return false;
