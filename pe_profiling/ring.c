@@ -32,6 +32,10 @@ static bool peek(struct op_ring *ring, const op_layout *layout, GError **error)
 	const void *bytes = ring->data + offset;
 	size_t size = ((const struct perf_event_header *)bytes)->size;
 
+	/* Another CPU wrote them.  The next is likely as long as this, and its ends are read first.
+	 */
+	__builtin_prefetch(ring->data + ((offset + size) & (ring->size - 1)));
+	__builtin_prefetch(ring->data + ((offset + 2 * size - 1) & (ring->size - 1)));
 	if (size > to_end) {
 		if (!ring->scratch)
 			ring->scratch = g_malloc(LARGEST_RECORD);

@@ -17,6 +17,7 @@ void op_address_space_init(struct op_address_space *space)
 {
 	space->mappings = g_array_sized_new(false, false, sizeof(struct op_mapping), 8);
 	space->last_found = 0;
+	space->stamp = 0;
 }
 
 void op_address_space_clear(struct op_address_space *space)
@@ -26,6 +27,7 @@ void op_address_space_clear(struct op_address_space *space)
 
 void op_address_space_inherit(struct op_address_space *space, const struct op_address_space *parent)
 {
+	space->stamp = 0;
 	g_array_set_size(space->mappings, 0);
 	if (parent)
 		g_array_append_vals(space->mappings, parent->mappings->data, parent->mappings->len);
@@ -57,6 +59,7 @@ void op_address_space_map(struct op_address_space *space, const struct op_mappin
 
 	if (mapping->start >= mapping->end)
 		return;
+	space->stamp = 0;
 	first = split_at(space, mapping->start);
 	g_array_remove_range(space->mappings, first, split_at(space, mapping->end) - first);
 	g_array_insert_vals(space->mappings, first, mapping, 1);

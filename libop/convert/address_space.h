@@ -15,6 +15,7 @@ struct op_mapping {
 struct op_address_space {
 	GArray *mappings; /* by start, and never overlapping */
 	unsigned last_found;
+	uint64_t stamp; /* for whoever caches what it finds here; every change sets it to 0 */
 };
 
 void op_address_space_init(struct op_address_space *space);

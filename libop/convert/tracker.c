@@ -15,7 +15,17 @@ struct departure {
 	uint32_t tid;
 };
 
+/* Stacks are mostly the same few return addresses, over and over. */
+#define RECENT_SITES 2048
+
+struct recent_site {
+	uint64_t address, stamp;
+	uint32_t site, is_return;
+};
+
 struct op_tracker {
+	struct recent_site recent[RECENT_SITES];
+	uint64_t last_stamp;
 	op_session *session;
 	op_codes *codes;
 	GHashTable *processes, *threads; /* by id */
@@ -335,18 +345,39 @@ const struct op_mapping *op_tracker_mapping(op_tracker *tracker, struct op_proce
 	return mapping;
 }
 
+static uint32_t kernel_site(op_tracker *tracker, uint64_t address, bool is_return)
+{
+	const struct op_mapping *mapping = op_tracker_mapping(tracker, NULL, address - is_return);
+
+	/* All get one key, because the address itself would give away the kernel's layout. */
+	if (!mapping)
+		return op_code_site(tracker->codes, tracker->kernel.hidden, 0, false);
+	return op_code_site(tracker->codes, mapping->code, op_mapping_key(mapping, address),
+			    is_return);
+}
+
 uint32_t op_tracker_site(op_tracker *tracker, struct op_process *process, uint64_t address,
 			 bool is_return)
 {
-	const struct op_mapping *mapping =
-		op_tracker_mapping(tracker, process, address - is_return);
+	struct recent_site *recent = &tracker->recent[(address ^ address >> 11) % RECENT_SITES];
+	const struct op_mapping *mapping;
+	uint32_t site;
 
-	if (process && mapping && mapping->label && op_label_allows_jit(mapping->label))
+	if (!process)
+		return kernel_site(tracker, address, is_return);
+	if (!process->space.stamp)
+		process->space.stamp = ++tracker->last_stamp;
+	if (recent->address == address && recent->stamp == process->space.stamp &&
+	    recent->is_return == is_return)
+		return recent->site;
+	mapping = op_tracker_mapping(tracker, process, address - is_return);
+	if (!mapping)
+		return OP_NONE;
+	if (mapping->label && op_label_allows_jit(mapping->label))
 		return op_jit_site(jit_of(tracker, process), mapping, address, is_return,
 				   tracker->now);
-	if (mapping)
-		return op_code_site(tracker->codes, mapping->code, op_mapping_key(mapping, address),
-				    is_return);
-	/* All get one key, because the address itself would give away the kernel's layout. */
-	return process ? OP_NONE : op_code_site(tracker->codes, tracker->kernel.hidden, 0, false);
+	site = op_code_site(tracker->codes, mapping->code, op_mapping_key(mapping, address),
+			    is_return);
+	*recent = (struct recent_site){ address, process->space.stamp, site, is_return };
+	return site;
 }

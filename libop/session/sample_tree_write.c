@@ -151,25 +151,54 @@ static void add_counts(struct writer *writer)
 	}
 }
 
+typedef OP_TABLE(struct subtree) subtree_table;
+
+/* Adds @count to its own node, and whichever callers of that are not there yet. */
+static void add_subtree(subtree_table *subtrees, const op_session *session, uint32_t class,
+			const struct op_count *count)
+{
+	struct subtree node = { class, count->stack, 0 };
+	uint32_t known = subtrees->len;
+
+	op_table_get(subtrees, &node)->samples += count->samples;
+	while (known < subtrees->len && session->stacks.rows[node.stack].caller != OP_NONE) {
+		known = subtrees->len;
+		node.stack = session->stacks.rows[node.stack].caller;
+		op_table_intern(subtrees, &node);
+	}
+}
+
+/* Callees have higher ids, so one pass downwards hands each node's samples on to its caller. */
 static void add_stack_arcs(struct writer *writer)
 {
 	const op_session *session = writer->session;
-	OP_TABLE(struct subtree) subtrees;
+	struct place {
+		uint64_t stack, row;
+	};
+	g_autofree struct place *order = NULL;
+	subtree_table subtrees;
 
 	op_table_init(&subtrees, struct subtree, samples);
 	for (uint32_t i = 0; i < session->counts.len; i++) {
 		const struct op_count *count = &session->counts.rows[i];
-		struct subtree node = { writer->class_of[count->context], count->stack, 0 };
 
-		for (; session->stacks.rows[node.stack].caller != OP_NONE;
-		     node.stack = session->stacks.rows[node.stack].caller)
-			op_table_get(&subtrees, &node)->samples += count->samples;
+		if (session->stacks.rows[count->stack].caller != OP_NONE)
+			add_subtree(&subtrees, session, writer->class_of[count->context], count);
 	}
-	for (uint32_t i = 0; i < subtrees.len; i++) {
-		const struct op_stack *stack = &session->stacks.rows[subtrees.rows[i].stack];
+	order = g_new(struct place, subtrees.len);
+	for (uint32_t i = 0; i < subtrees.len; i++)
+		order[i] = (struct place){ subtrees.rows[i].stack, i };
+	op_sort_by_key(order, subtrees.len, sizeof(*order));
+	for (uint32_t i = subtrees.len; i-- > 0;) {
+		struct subtree node = subtrees.rows[order[i].row];
+		const struct op_stack *stack = &session->stacks.rows[node.stack];
 
-		add_arc(writer, subtrees.rows[i].class, session->stacks.rows[stack->caller].site,
-			stack->site, subtrees.rows[i].samples);
+		if (stack->caller == OP_NONE)
+			continue;
+		add_arc(writer, node.class, session->stacks.rows[stack->caller].site, stack->site,
+			node.samples);
+		node.stack = stack->caller;
+		op_table_get(&subtrees, &node)->samples += node.samples;
 	}
 	op_table_clear(&subtrees.base);
 }
