@@ -17,3 +17,4 @@ dist_doc_DATA += doc/importing.md
 dist_man_MANS += doc/opimport.1
 dist_doc_DATA += doc/architecture.md
 dist_doc_DATA += doc/html.md doc/report.png
+dist_doc_DATA += doc/limits.md

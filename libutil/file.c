@@ -8,6 +8,8 @@
 
 #include "libutil/error.h"
 
+/* Beyond any path that can be opened.  It bounds the depth of a walk. */
+#define LONGEST_WALKED_PATH 8192
 #define DIRECTORY_FLAGS (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
 
 void op_close(int *fd)
@@ -53,9 +55,16 @@ GString *op_read_file(int dir, const char *path, GError **error)
 {
 	op_autofd fd = op_open_regular(dir, path, error);
 	g_autoptr(GString) text = NULL;
+	struct stat status;
 
 	if (fd < 0)
 		return NULL;
+	if (!fstat(fd, &status) && status.st_size > OP_LARGEST_WHOLE_FILE) {
+		op_set_error(error, OP_ERROR_UNSUPPORTED,
+			     "%s is larger than %u MiB, the limit for a file of its kind", path,
+			     OP_LARGEST_WHOLE_FILE >> 20);
+		return NULL;
+	}
 	text = g_string_sized_new(BUFSIZ - 1);
 	for (;;) {
 		size_t length = text->len, room = MAX(length, BUFSIZ - 1);
@@ -187,6 +196,10 @@ static bool walk_children(struct walk *walk, int dir, GError **error)
 
 static bool walk_entry(struct walk *walk, int dir, const char *name, int type, GError **error)
 {
+	if (walk->path->len > LONGEST_WALKED_PATH)
+		return op_fail(error, OP_ERROR_UNSUPPORTED,
+			       "%.60s... has paths of more than %d bytes; remove it",
+			       walk->path->str, LONGEST_WALKED_PATH);
 	if (type == DT_DIR || type == DT_UNKNOWN) {
 		op_autofd child = openat(dir, name, DIRECTORY_FLAGS);
 

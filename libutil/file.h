@@ -27,7 +27,9 @@ int op_open_regular(int dir, const char *path, GError **error);
 /* Whether @name in @dir and @path both exist, and are one file. */
 bool op_is_same_file(int dir, const char *name, const char *path);
 
-/* A whole regular file, those of /proc and /sys included; NULL on failure. */
+#define OP_LARGEST_WHOLE_FILE (512u << 20)
+
+/* A whole regular file up to that size, those of /proc and /sys included; NULL on failure. */
 GString *op_read_file(int dir, const char *path, GError **error);
 
 /* Reads until @size bytes or the end of the file.  Returns the number read, or -1 with errno. */

@@ -1,5 +1,8 @@
 #pragma once
 
+/* A name that would be longer stays mangled. */
+#define OP_LONGEST_DEMANGLED (256u << 10)
+
 enum op_demangling {
 	OP_DEMANGLE_NONE,
 	OP_DEMANGLE_NORMAL,

@@ -93,7 +93,7 @@ static struct section read_section(struct op_cursor *cur)
 static struct op_cursor load(const op_recording *recording, struct section section,
 			     op_input *holder)
 {
-	bool inside = section.offset <= recording->size &&
+	bool inside = section.size <= OP_PERF_LARGEST_PART && section.offset <= recording->size &&
 		      section.size <= recording->size - section.offset;
 	struct op_cursor cur = op_cursor_over("", 0, recording->layout->swap);
 

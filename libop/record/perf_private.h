@@ -22,6 +22,9 @@ enum {
 	OP_PERF_COMPRESSED2,
 };
 
+/* What describes a recording is held in memory whole.  A part that claims more is damaged. */
+#define OP_PERF_LARGEST_PART (256u << 20)
+
 /* Where the records of a file are. */
 struct op_perf_extent {
 	uint64_t start, end;

@@ -163,9 +163,13 @@ static bool end_early(struct op_perf_reader *reader, GError **error)
 static bool take_payload(struct op_perf_reader *reader, uint32_t type, uint64_t size,
 			 GError **error)
 {
-	const void *bytes =
-		type == OP_PERF_TRACING_DATA ? op_input_peek(&reader->input, size) : NULL;
+	const void *bytes = NULL;
 
+	if (type == OP_PERF_TRACING_DATA) {
+		if (size > OP_PERF_LARGEST_PART)
+			return is_damaged(type, error);
+		bytes = op_input_peek(&reader->input, size);
+	}
 	if (bytes && !op_perf_take_tracing_data(
 			     reader->recording,
 			     op_cursor_over(bytes, size, reader->recording->layout->swap)))

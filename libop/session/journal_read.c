@@ -304,7 +304,10 @@ bool op_journal_read(int fd, op_session *session, GHashTable **stamps, GError **
 		if (header.size == ~header.inverse_size) {
 			if (offset + sizeof(header) + size > (uint64_t)status.st_size)
 				break;
-			bytes = g_malloc(size + 1);
+			bytes = g_try_malloc(size + 1);
+			if (!bytes)
+				return op_fail_errno(error, "cannot read its chunk of %zu bytes",
+						     size);
 		}
 		if (!bytes || op_read_fully(fd, bytes, size) != (ssize_t)size ||
 		    crc32_z(0, bytes, size) != GUINT32_FROM_LE(header.checksum) ||

@@ -1,5 +1,6 @@
 #include "libop/image/cxx_names.h"
 
+#include "libop/image/demangle.h"
 #include "testsuite/unit/unit.h"
 
 #define STRING "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >"
@@ -88,4 +89,32 @@ UNIT_TEST(cxx_names, keeps_own_words)
 		simple = op_simplify_name(name->str);
 		g_assert_cmpuint(count_marks(simple), ==, count_marks(name->str));
 	}
+}
+
+UNIT_TEST(cxx_names, split_at_outer_commas)
+{
+	g_auto(GStrv) names = op_split_names(",f(int, int),operator,(A),g");
+
+	g_assert_cmpstrv(names, ((const char *[]){ "f(int, int)", "operator,(A)", "g", NULL }));
+}
+
+/* f(A, P<A, A>, P<P<A, A>, P<A, A> >, ...), with so many @levels of P. */
+static char *demangle_doubling(int levels)
+{
+	g_autoptr(GString) name = g_string_new("_Z1f1A1PIS_S_E");
+
+	for (int i = 1; i < levels; i++) {
+		char last = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[i];
+
+		g_string_append_printf(name, "S0_IS%c_S%c_E", last, last);
+	}
+	return op_demangle(name->str, OP_DEMANGLE_NORMAL);
+}
+
+UNIT_TEST(cxx_names, a_name_of_gigabytes_stays_mangled)
+{
+	g_autofree char *small = demangle_doubling(2);
+
+	g_assert_cmpstr(small, ==, "f(A, P<A, A>, P<P<A, A>, P<A, A> >)");
+	g_assert_null(demangle_doubling(35));
 }
