@@ -28,13 +28,15 @@ static inline size_t op_cursor_left(const struct op_cursor *cur)
 /* Steps over @size bytes and returns them, or NULL if there are fewer. */
 static inline const void *op_cursor_take(struct op_cursor *cur, uint64_t size)
 {
+	size_t start = cur->pos;
+
 	if (op_cursor_left(cur) < size) {
 		cur->overrun = true;
 		cur->pos = cur->size;
 		return NULL;
 	}
 	cur->pos += size;
-	return cur->data + cur->pos - size;
+	return start ? cur->data + start : cur->data; /* an empty cursor may be over NULL */
 }
 
 /* Steps over @count items of @item_size bytes and returns a cursor on them; empty on overrun. */
@@ -59,7 +61,7 @@ static inline void op_cursor_seek(struct op_cursor *cur, uint64_t pos)
 /* Leaves @out alone on overrun. */
 static inline void op_cursor_copy(struct op_cursor *cur, void *out, size_t size)
 {
-	if (op_cursor_left(cur) >= size)
+	if (size && op_cursor_left(cur) >= size)
 		memcpy(out, cur->data + cur->pos, size);
 	op_cursor_take(cur, size);
 }

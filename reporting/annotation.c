@@ -102,7 +102,7 @@ static void write_line(FILE *out, const op_profile *profile, struct progress *at
 		at->row++;
 	while (at->symbol < at->symbols_end && (*at->symbol)->line.line < number)
 		at->symbol++;
-	while (at->symbol + beginning < at->symbols_end &&
+	while (beginning < at->symbols_end - at->symbol &&
 	       at->symbol[beginning]->line.line == number)
 		beginning++;
 	op_write_margin(out, profile,
@@ -132,8 +132,9 @@ void op_write_annotated_source(FILE *out, const op_profile *profile,
 {
 	const struct op_line_row *rows = (const struct op_line_row *)file->lines->data;
 	const struct op_symbol_row *const *symbols = (const void *)file->symbols->pdata;
-	struct progress at = { rows, rows + file->lines->len, symbols,
-			       symbols + file->symbols->len };
+	/* An empty array is at NULL, to which not even 0 may be added. */
+	struct progress at = { rows, rows ? rows + file->lines->len : NULL, symbols,
+			       symbols ? symbols + file->symbols->len : NULL };
 
 	for (unsigned i = 0; !source->bytes && i < file->symbols->len; i++) {
 		op_write_symbol_totals(out, profile, &symbols[i], 1);

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "libutil/clock.h"
+
 static gboolean same_event(const void *first, const void *second)
 {
 	const struct op_class *a = first, *b = second;
@@ -109,7 +111,9 @@ void op_export_runs(op_json *json, const op_session *session)
 		op_json_string(json, "host", run->host);
 		op_json_real(json, "started", (double)run->started / 1e9);
 		op_json_real(json, "seconds",
-			     run->finished ? (double)(run->stopped - run->started) / 1e9 : NAN);
+			     run->finished ?
+				     (double)op_time_between(run->started, run->stopped) / 1e9 :
+				     NAN);
 		op_json_bool(json, "finished", run->finished);
 		op_json_number(json, "attributed", run->totals.attributed);
 		op_json_number(json, "unmapped", run->totals.unmapped);

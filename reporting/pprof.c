@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "libutil/clock.h"
 #include "libutil/error.h"
 #include "libutil/protobuf.h"
 #include "reporting/export.h"
@@ -242,7 +243,8 @@ static void write_header(struct writer *writer)
 	for (uint32_t i = 0; i < session->runs->len; i++)
 		stopped = MAX(stopped, op_session_run(session, i)->stopped);
 	op_put_field_number(writer->out, PROFILE_TIME, first->started);
-	op_put_field_number(writer->out, PROFILE_DURATION, stopped - first->started);
+	op_put_field_number(writer->out, PROFILE_DURATION,
+			    op_time_between(first->started, stopped));
 	if (*first->command)
 		put_string(writer, writer->out, PROFILE_COMMENT, first->command);
 }

@@ -308,7 +308,8 @@ void op_converter_finish(op_converter *converter, int64_t stopped)
 
 	for (const GList *each = threads; each && stopped > converter->clock_origin;
 	     each = each->next)
-		count_blocked(converter, each->data, stopped - converter->clock_origin);
+		count_blocked(converter, each->data,
+			      op_time_between(converter->clock_origin, stopped));
 	settle(converter, UINT64_MAX);
 	op_tracker_finish(converter->tracker);
 	op_converter_run(converter)->stopped = stopped;

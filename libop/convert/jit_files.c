@@ -36,7 +36,7 @@ void op_jit_files_init(struct op_jit_files *files, const struct op_code_sources 
 	if (!sources->local || !op_process_view_read(pid, &files->view))
 		files->view = (struct op_process_view){ pid, geteuid(), 0 };
 	if (birth && sources->clock_origin)
-		files->view.started = sources->clock_origin + (int64_t)birth;
+		files->view.started = op_time_after(sources->clock_origin, birth);
 	root = open_root(files);
 	files->tmp = op_open_inside(root, "tmp", O_PATH | O_DIRECTORY);
 }
@@ -71,7 +71,7 @@ static bool is_trusted(const struct op_jit_files *files, int fd)
 		return false;
 	/* After the recording, a later process with the id may have written it. */
 	if (!sources->local && !sources->root &&
-	    op_nanoseconds(status.st_mtim) > sources->unchanged_since + OP_SECOND)
+	    op_nanoseconds(status.st_mtim) > op_time_after(sources->unchanged_since, OP_SECOND))
 		return false;
 	return S_ISREG(status.st_mode) && status.st_nlink <= 1 &&
 	       (!status.st_uid || status.st_uid == files->view.user) &&

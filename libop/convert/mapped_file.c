@@ -57,7 +57,7 @@ static bool is_mapped_file(const struct op_mapped_file *mapped, const op_elf_fil
 	if (mapped->inode && !(same_inode(mapped, file) && same_device(mapped, file)))
 		return false;
 	return !sources->clock_origin ||
-	       !written_since(file, sources->clock_origin + (int64_t)mapped->time);
+	       !written_since(file, op_time_after(sources->clock_origin, mapped->time));
 }
 
 /* Where perf keeps a copy of each build that it has recorded, and `perf archive` unpacks them. */

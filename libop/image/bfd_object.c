@@ -23,9 +23,15 @@ static file_ptr read_stream(bfd *object G_GNUC_UNUSED, void *stream, void *buffe
 	return (file_ptr)length;
 }
 
-static int stat_stream(bfd *object G_GNUC_UNUSED, void *file, struct stat *status)
+/* libbfd believes no table to be larger than the file. */
+static int stat_stream(bfd *object G_GNUC_UNUSED, void *stream, struct stat *status)
 {
-	*status = ((op_elf_file *)file)->status;
+	const op_elf_file *file = stream;
+	size_t size;
+
+	*status = file->status;
+	if (file->memory && elf_rawfile(file->elf, &size))
+		status->st_size = (off_t)size;
 	return 0;
 }
 

@@ -72,7 +72,7 @@ GStrv op_split_names(const char *text)
 
 		depth += !!strchr("(<[{", *at) - !!strchr(")>]}", *at);
 		g_string_append_len(escaped, at, (gssize)length);
-		if (at[length - 1] == ',' && (depth > 0 || length > 1) && at[length - 2] != '\\')
+		if (at[length - 1] == ',' && (depth > 0 || length > 1) && (at + length)[-2] != '\\')
 			g_string_insert_c(escaped, (gssize)escaped->len - 1, '\\');
 	}
 	return op_split_list(depth ? text : escaped->str);

@@ -220,7 +220,7 @@ static void decode_agent_dump(const struct op_jit_parser *parser, struct record 
 		event->kind = OP_JIT_UNLOAD;
 	}
 	if (parser->clock_origin)
-		event->time = MAX(time - parser->clock_origin, 1);
+		event->time = MAX(op_time_between(parser->clock_origin, time), 1);
 }
 
 static enum op_jit_verdict parse_agent_dump(struct op_jit_parser *parser, struct op_cursor *cur,

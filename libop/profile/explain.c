@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "libop/profile/private.h"
+#include "libutil/clock.h"
 
 #define MOST_LISTED 8
 #define SAMPLES_WANTED 1000
@@ -138,7 +139,7 @@ char *op_explain_no_samples(const op_session *session)
 	if (!session->runs->len || !session->events.len)
 		return g_strdup("The session is empty. Run operf first, or give --session-dir.");
 	run = op_session_run(session, session->runs->len - 1);
-	duration = MAX(run->stopped - run->started, 0);
+	duration = op_time_between(run->started, run->stopped);
 	count = better_count(event, duration);
 	if (event->by_frequency)
 		advice = g_strdup_printf(", or sample %" PRIu64 " times a second", count);

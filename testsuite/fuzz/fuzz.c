@@ -22,7 +22,7 @@ void fuzz_write(const char *path, struct op_cursor input)
 	op_autofd fd = -1;
 
 	g_mkdir_with_parents(parent, 0755);
-	fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
+	fd = op_create_file(AT_FDCWD, path, 0644, NULL);
 	g_assert_true(op_write_fully(fd, fuzz_rest(input), op_cursor_left(&input), path, NULL));
 }
 

@@ -19,3 +19,4 @@ testsuite_unit_tests_SOURCES = \
 if HAVE_IPT
 testsuite_unit_tests_SOURCES += testsuite/unit/intel_pt.c
 endif
+testsuite_unit_tests_SOURCES += testsuite/unit/clock.c
