@@ -112,7 +112,7 @@ static void say_unnamed_code(const op_session *session, uint64_t taken)
 			percent);
 }
 
-void operf_say_done(const operf_options *options, const op_session *session,
+void operf_say_done(const operf_options *options, const op_session *session, int64_t queued,
 		    const char *samples_path)
 {
 	const struct op_run *run = op_session_run(session, session->runs->len - 1);
@@ -126,7 +126,7 @@ void operf_say_done(const operf_options *options, const op_session *session,
 	say_unnamed_code(session, taken);
 	say_losses(options, &run->totals, samples_path);
 	operf_say_truncated(&run->totals);
-	operf_say_if_idle(options, run);
+	operf_say_if_idle(options, run, queued);
 	if (options->keep_recording)
 		fprintf(stderr, "The raw recording is %s/operf.data.\n", samples_path);
 	if (session->counts.len)

@@ -11,10 +11,10 @@ void operf_say_kernel_hidden(void);
 void operf_say_if_cramped(const operf_options *options, unsigned records);
 void operf_say_command_ended(int wait_status);
 void operf_say_withheld(const struct op_withheld *withheld);
-/* The closing lines, on the last run of @session. */
-void operf_say_done(const operf_options *options, const op_session *session,
+/* The closing lines, on the last run of @session.  Its command was @queued for a CPU that long. */
+void operf_say_done(const operf_options *options, const op_session *session, int64_t queued,
 		    const char *samples_path);
 
 /* Two of those lines: on incomplete stacks, and on a command that was mostly not running. */
 void operf_say_truncated(const struct op_run_totals *totals);
-void operf_say_if_idle(const operf_options *options, const struct op_run *run);
+void operf_say_if_idle(const operf_options *options, const struct op_run *run, int64_t queued);

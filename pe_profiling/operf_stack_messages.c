@@ -49,7 +49,7 @@ static double seconds(struct timeval time)
 	return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
 }
 
-void operf_say_if_idle(const operf_options *options, const struct op_run *run)
+void operf_say_if_idle(const operf_options *options, const struct op_run *run, int64_t queued)
 {
 	double elapsed = (double)(run->stopped - run->started) / OP_SECOND, running;
 	struct rusage command;
@@ -59,7 +59,7 @@ void operf_say_if_idle(const operf_options *options, const struct op_run *run)
 	    getrusage(RUSAGE_CHILDREN, &command))
 		return;
 	running = seconds(command.ru_utime) + seconds(command.ru_stime);
-	if (running < elapsed / 2)
+	if (running + (double)queued / OP_SECOND < elapsed / 2)
 		fprintf(stderr,
 			"The command was mostly not running: it used %.2f s of CPU time.\n"
 			"Unless the CPUs were busy, it was blocked; operf --off-cpu shows where.\n",

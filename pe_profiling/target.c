@@ -23,6 +23,7 @@ struct op_target {
 	char *command_line; /* NULL unless it is our child */
 	bool reaped;
 	int wait_status;
+	int64_t queued;
 	int next_signal; /* for a command that was asked to stop, at the deadline */
 	int64_t deadline;
 };
@@ -187,9 +188,25 @@ static void ask_to_stop(op_target *target, const struct signalfd_siginfo *reques
 	target->deadline = op_now(CLOCK_MONOTONIC) + PATIENCE_BEFORE_TERM;
 }
 
+/* Only until it is reaped does /proc tell how long it ran, and then how long it was queued. */
+static bool reap(op_target *target)
+{
+	g_autofree char *path = NULL;
+	g_autoptr(GString) times = NULL;
+	siginfo_t ended = { 0 };
+
+	if (!waitid(P_PID, target->pid, &ended, WEXITED | WNOHANG | WNOWAIT) && !ended.si_pid)
+		return false;
+	path = g_strdup_printf("/proc/%d/schedstat", target->pid);
+	times = op_read_file(AT_FDCWD, path, NULL);
+	if (times)
+		target->queued = g_ascii_strtoll(times->str + strcspn(times->str, " "), NULL, 10);
+	return waitpid(target->pid, &target->wait_status, WNOHANG) != 0;
+}
+
 static bool command_is_over(op_target *target)
 {
-	target->reaped = target->reaped || waitpid(target->pid, &target->wait_status, WNOHANG) != 0;
+	target->reaped = target->reaped || reap(target);
 	if (!target->reaped && target->next_signal && op_now(CLOCK_MONOTONIC) >= target->deadline) {
 		kill(target->pid, target->next_signal);
 		target->next_signal = SIGKILL;
@@ -241,6 +258,11 @@ void op_target_stop(op_target *target)
 	for (unsigned i = 0; i < family->len; i++)
 		kill(g_array_index(family, int, i), SIGTERM);
 	op_target_outlast(target);
+}
+
+int64_t op_target_time_queued(const op_target *target)
+{
+	return target->queued;
 }
 
 int op_target_wait_status(const op_target *target)

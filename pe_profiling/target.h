@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <poll.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #define OP_TARGET_POLL_COUNT 2
 
@@ -43,6 +44,9 @@ void op_target_outlast(op_target *target);
 
 /* Ends a command and all that it started, as if we had been sent SIGTERM, and waits for it. */
 void op_target_stop(op_target *target);
+
+/* Nanoseconds that the first thread of a command that has ended waited for a CPU; 0 if unknown. */
+int64_t op_target_time_queued(const op_target *target);
 
 /* How a command ended, as from wait(); otherwise 0. */
 int op_target_wait_status(const op_target *target);
