@@ -154,12 +154,17 @@ static op_image *open_unchanged(const struct op_session_image *image)
 }
 
 /* The new journal takes its place, and it may hold what nothing else does. */
-static void keep_unread_journal(op_store *store)
+static bool keep_unread_journal(op_store *store, GError **error)
 {
 	op_autofd current = openat(store->samples, "current", DIRECTORY_FLAGS | O_NOFOLLOW);
 	op_autofd dir = openat(current, OP_JOURNAL_DIRECTORY, DIRECTORY_FLAGS | O_NOFOLLOW);
 
-	linkat(dir, OP_JOURNAL_NAME, dir, OP_JOURNAL_NAME ".unread", 0);
+	if (dir < 0 || !linkat(dir, OP_JOURNAL_NAME, dir, OP_JOURNAL_NAME ".unread", 0) ||
+	    errno == ENOENT || errno == EEXIST)
+		return true;
+	op_set_errno_error(error, "cannot keep the unread journal of %s/current",
+			   store->samples_path);
+	return false;
 }
 
 op_session *op_store_load_current(op_store *store, GPtrArray *warnings, GError **error)
@@ -174,8 +179,8 @@ op_session *op_store_load_current(op_store *store, GPtrArray *warnings, GError *
 		op_set_errno_error(error, "cannot add to %s/current", store->samples_path);
 		return NULL;
 	}
-	if (warnings->len > known_warnings)
-		keep_unread_journal(store);
+	if (warnings->len > known_warnings && !keep_unread_journal(store, error))
+		return NULL;
 	for (uint32_t id = 0; id < found->images.len; id++) {
 		struct op_session_image *image = &found->images.rows[id];
 		g_autoptr(op_image) code = open_unchanged(image);
