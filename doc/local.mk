@@ -18,3 +18,4 @@ dist_man_MANS += doc/opimport.1
 dist_doc_DATA += doc/architecture.md
 dist_doc_DATA += doc/html.md doc/report.png
 dist_doc_DATA += doc/limits.md
+dist_doc_DATA += doc/migrating.md

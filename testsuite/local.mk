@@ -3,7 +3,7 @@ DEJATOOL = reprofile
 %-DEJAGNU: RUNTEST = $(abs_top_srcdir)/scripts/private-mounts runtest
 AM_RUNTESTFLAGS = --srcdir $(abs_top_srcdir)/testsuite \
 	BUILDDIR=$(abs_top_builddir) CC='$(CC)'
-EXTRA_DIST += testsuite/config testsuite/lib testsuite/programs $(test_directories)
+EXTRA_DIST += testsuite/config testsuite/lib testsuite/programs testsuite/released $(test_directories)
 test_directories = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/testsuite/reprofile.*))
 
 # All unit tests are one program, so that they are linked once.  Each file registers its own.
