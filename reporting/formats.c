@@ -10,10 +10,10 @@ static const struct op_format formats[] = {
 	{ "xml", NULL, op_write_xml, 0 },
 	{ "html", ".html", op_write_html, OP_FORMAT_COMPARES },
 	{ "svg", ".svg", op_write_svg, OP_FORMAT_COMPARES | OP_FORMAT_ONE_EVENT },
-	{ "folded", ".folded", op_write_folded, OP_FORMAT_ONE_EVENT },
+	{ "folded", ".folded", op_write_folded, OP_FORMAT_ONE_EVENT | OP_FORMAT_ONLY_COUNTS },
 	{ "pprof", ".pb.gz", op_write_pprof, OP_FORMAT_BINARY | OP_FORMAT_OWN_INLINES },
 	{ "speedscope", ".speedscope.json", op_write_speedscope, 0 },
-	{ "callgrind", ".callgrind", op_write_callgrind, 0 },
+	{ "callgrind", ".callgrind", op_write_callgrind, OP_FORMAT_ONLY_COUNTS },
 	{ "json", ".json", op_write_json, OP_FORMAT_COMPARES },
 };
 

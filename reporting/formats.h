@@ -12,6 +12,7 @@ enum op_format_traits {
 	OP_FORMAT_BINARY = 1 << 1,    /* not for a terminal */
 	OP_FORMAT_COMPARES = 1 << 2,  /* it shows the comparison of its options, if there is one */
 	OP_FORMAT_OWN_INLINES = 1 << 3, /* it shows inlined functions without --inline */
+	OP_FORMAT_ONLY_COUNTS = 1 << 4, /* its readers take shares from samples, not periods */
 };
 
 struct op_format {

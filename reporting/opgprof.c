@@ -99,6 +99,7 @@ static bool convert(op_request *request, const char *path, GError **error)
 
 	request->options.merge = 2 * OP_MERGE_LIB - 1;
 	request->options.with_functions = true;
+	request->options.evens_periods = true;
 	profile = op_request_load(request, request->words, NULL, error);
 	out = profile && choose(profile, &subject, error) ? op_cli_open_output(path, error) : NULL;
 	if (!out)

@@ -111,6 +111,7 @@ static void complete(opreport_options *options)
 	options->symbols |= profile->with_inlined || profile->with_callers || listing->details ||
 			    listing->spread || options->baseline_words || options->format->write;
 	profile->with_inlined &= !(options->format->traits & OP_FORMAT_OWN_INLINES);
+	profile->evens_periods = options->format->traits & OP_FORMAT_ONLY_COUNTS;
 	listing->on_terminal = options->request.terminal && !options->output_file;
 	profile->with_functions = options->symbols;
 	profile->with_compilations = listing->details;

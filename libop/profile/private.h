@@ -3,6 +3,9 @@
 
 #include "libop/profile/profile.h"
 
+/* Deals out the samples of each event in proportion to their periods.  Its total stays. */
+void op_profile_even_periods(op_profile *profile);
+
 /* Fills in the selected samples, with their classes still unset. */
 void op_profile_select(op_profile *profile);
 bool op_profile_selects_context(const op_profile *profile, uint32_t context);

@@ -28,6 +28,7 @@ struct op_profile_options {
 	bool with_inlined;	/* inlined functions are functions and frames too */
 	bool with_callers;	/* functions that have no samples of their own are shown too */
 	bool by_task_first;	/* the classes of a thread are side by side, whatever their CPU */
+	bool evens_periods;	/* samples are dealt out anew, so that each stands for as much */
 	GStrv include_symbols, exclude_symbols; /* NULL or empty for no filter */
 	enum op_demangling demangling;
 };
