@@ -101,6 +101,7 @@ bool op_recorded_code_find(op_recorded_code *code, const op_recording *recording
 	/* A recording that was cut short names no host. */
 	if (!recording->info.host || sources->same_host)
 		sources->unchanged_since = recording->written;
+	sources->began = recording->info.started ? recording->info.started : recording->created;
 	sources->clock_origin = recording->info.clock_origin;
 	for (char *const *path = vdsos; path && *path; path++)
 		if (!add_vdso(sources, recording, *path, error))

@@ -16,6 +16,7 @@ struct op_code_sources {
 	 * inode will do if it has not been written since this time, in nanoseconds since the epoch.
 	 */
 	int64_t unchanged_since;
+	int64_t began;	      /* when the recording did, or later; on the same clock */
 	bool same_host;	      /* they were, as far as its name can tell */
 	const char *kallsyms; /* a list of symbols for modules, or NULL */
 	/* Those of the recorded host, or NULL.  They stay the caller's. */

@@ -27,16 +27,37 @@ static int open_root(const struct op_jit_files *files)
 	return root < 0 ? open_outer_root(files->sources) : root;
 }
 
+/*
+ * Ids are used again, so of a past recording only the files that were written in its time count.
+ * But a process that it found running, and that still is, may have written at any time of its life.
+ */
+static void limit_to_recording(struct op_jit_files *files, uint64_t birth)
+{
+	const struct op_code_sources *sources = files->sources;
+	struct op_process_view living;
+
+	if (!birth && op_process_view_read(files->pid, &living) &&
+	    living.started < sources->began) {
+		files->view.started = living.started;
+		return;
+	}
+	if (!files->view.started)
+		files->view.started = sources->began;
+	files->last_write = op_time_after(sources->unchanged_since, OP_SECOND);
+}
+
 void op_jit_files_init(struct op_jit_files *files, const struct op_code_sources *sources,
 		       uint32_t pid, uint64_t birth)
 {
 	op_autofd root = -1;
 
-	*files = (struct op_jit_files){ .sources = sources, .pid = pid };
+	*files = (struct op_jit_files){ .sources = sources, .pid = pid, .last_write = INT64_MAX };
 	if (!sources->local || !op_process_view_read(pid, &files->view))
 		files->view = (struct op_process_view){ pid, geteuid(), 0 };
 	if (birth && sources->clock_origin)
 		files->view.started = op_time_after(sources->clock_origin, birth);
+	if (!sources->local && !sources->root)
+		limit_to_recording(files, birth);
 	root = open_root(files);
 	files->tmp = op_open_inside(root, "tmp", O_PATH | O_DIRECTORY);
 }
@@ -64,18 +85,14 @@ void op_jit_files_clear(struct op_jit_files *files)
 /* Anyone can put a file or a link in /tmp, and an earlier process with the id may have left one. */
 static bool is_trusted(const struct op_jit_files *files, int fd)
 {
-	const struct op_code_sources *sources = files->sources;
 	struct stat status;
 
 	if (fstat(fd, &status))
 		return false;
-	/* After the recording, a later process with the id may have written it. */
-	if (!sources->local && !sources->root &&
-	    op_nanoseconds(status.st_mtim) > op_time_after(sources->unchanged_since, OP_SECOND))
-		return false;
 	return S_ISREG(status.st_mode) && status.st_nlink <= 1 &&
 	       (!status.st_uid || status.st_uid == files->view.user) &&
-	       op_nanoseconds(status.st_mtim) + STAMP_LAG >= files->view.started;
+	       op_nanoseconds(status.st_mtim) + STAMP_LAG >= files->view.started &&
+	       op_nanoseconds(status.st_mtim) <= files->last_write;
 }
 
 static void open_log(struct op_jit_files *files, enum op_jit_format format, int dir,

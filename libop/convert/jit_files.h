@@ -10,7 +10,8 @@ struct op_jit_files {
 	const struct op_code_sources *sources;
 	uint32_t pid;
 	struct op_process_view view;
-	int tmp; /* held, because a runtime may write there as its container ends */
+	int64_t last_write; /* a file that changed after this is another process's */
+	int tmp;	    /* held, because a runtime may write there as its container ends */
 };
 
 /* @birth is the record time at which the process began, or 0.  @sources must outlive @files. */

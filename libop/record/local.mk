@@ -11,6 +11,7 @@ libop_libop_a_SOURCES += \
 	libop/record/opfile_write.c \
 	libop/record/order.c \
 	libop/record/order.h \
+	libop/record/perf_attr.c \
 	libop/record/perf_features.c \
 	libop/record/perf_header.c \
 	libop/record/perf_private.h \
@@ -21,4 +22,5 @@ libop_libop_a_SOURCES += \
 	libop/record/recording.c \
 	libop/record/recording.h \
 	libop/record/traces.c \
-	libop/record/traces.h
+	libop/record/traces.h \
+	libop/record/type_names.c

@@ -64,7 +64,8 @@ bool op_perf_is_stream(op_input *input);
 /* Takes in all that lies outside the records.  A pipe's @input is left at the first of them. */
 bool op_perf_read_header(op_recording *recording, op_input *input, struct op_perf_extent *records,
 			 GError **error);
-/* Adds the event whose perf_event_attr and ids these are. */
+
+/* perf_attr.c: adds the event whose perf_event_attr and ids these are. */
 void op_perf_add_event(op_layout *layout, struct op_cursor attr, struct op_cursor ids);
 
 /* perf_features.c.  These yield false if what they are given is damaged. */

@@ -17,24 +17,6 @@ struct relay {
 	bool refused; /* the sink failed, which is no fault of the file's */
 };
 
-const char *op_record_type_name(uint32_t type)
-{
-	/* clang-format off */
-	static const char *const names[] = {
-		[PERF_RECORD_MMAP] = "MMAP", "LOST", "COMM", "EXIT", "THROTTLE", "UNTHROTTLE",
-		"FORK", "READ", "SAMPLE", "MMAP2", "AUX", "ITRACE_START", "LOST_SAMPLES", "SWITCH",
-		"SWITCH_CPU_WIDE", "NAMESPACES", "KSYMBOL", "BPF_EVENT", "CGROUP", "TEXT_POKE",
-		"AUX_OUTPUT_HW_ID",
-		[OP_PERF_ATTR] = "ATTR", "EVENT_TYPE", "TRACING_DATA", "BUILD_ID", "FINISHED_ROUND",
-		"ID_INDEX", "AUXTRACE_INFO", "AUXTRACE", "AUXTRACE_ERROR", "THREAD_MAP", "CPU_MAP",
-		"STAT_CONFIG", "STAT", "STAT_ROUND", "EVENT_UPDATE", "TIME_CONV", "FEATURE",
-		"COMPRESSED", "FINISHED_INIT", "COMPRESSED2", "BPF_METADATA",
-	};
-	/* clang-format on */
-
-	return type < G_N_ELEMENTS(names) ? names[type] : NULL;
-}
-
 /* Looks through the descriptions that come before the first sample. */
 static bool find_kernel(const struct op_record *record, void *data, GError **error G_GNUC_UNUSED)
 {
@@ -105,6 +87,19 @@ static bool read_header(op_recording *recording, const char *directory, bool wit
 			   op_perf_reader_open(recording, &input, directory, error);
 }
 
+/* A recorder makes its file as it starts.  Where that is not known, the latest that it can be. */
+static int64_t creation_time(int fd, int64_t written)
+{
+	struct statx status;
+
+	if (written == INT64_MAX)
+		return op_now(CLOCK_REALTIME);
+	if (statx(fd, "", AT_EMPTY_PATH, STATX_BTIME, &status) || !(status.stx_mask & STATX_BTIME))
+		return written;
+	return MIN(written, op_nanoseconds((struct timespec){ status.stx_btime.tv_sec,
+							      status.stx_btime.tv_nsec }));
+}
+
 static bool open_file(op_recording *recording, const char *path, bool with_traces, GError **error)
 {
 	bool is_input = !strcmp(path, "-");
@@ -121,6 +116,7 @@ static bool open_file(op_recording *recording, const char *path, bool with_trace
 	if (isatty(recording->fd))
 		return op_fail(error, OP_ERROR_USAGE, "it is a terminal; pipe a recording in");
 	recording->written = S_ISREG(status.st_mode) ? op_nanoseconds(status.st_mtim) : INT64_MAX;
+	recording->created = creation_time(recording->fd, recording->written);
 	return read_header(recording, is_directory ? path : NULL, with_traces, error);
 }
 

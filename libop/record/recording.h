@@ -46,6 +46,7 @@ typedef struct op_recording {
 	GHashTable *build_ids;		       /* struct op_build_id by path */
 	GHashTable *module_files;	       /* paths by name */
 	int64_t written;		       /* nanoseconds since the epoch; a pipe's is never */
+	int64_t created;		       /* the same; a pipe's is now */
 	bool timed;			       /* else records come in the order of the file */
 	struct op_tsc_conversion tsc;
 	GBytes *trace_info; /* the body of perf's AUXTRACE_INFO record, or NULL */
