@@ -16,7 +16,7 @@ struct departure {
 };
 
 /* Stacks are mostly the same few return addresses, over and over. */
-#define RECENT_SITES 2048
+#define RECENT_SITES 8192
 
 struct recent_site {
 	uint64_t address, stamp;
@@ -345,39 +345,31 @@ const struct op_mapping *op_tracker_mapping(op_tracker *tracker, struct op_proce
 	return mapping;
 }
 
-static uint32_t kernel_site(op_tracker *tracker, uint64_t address, bool is_return)
-{
-	const struct op_mapping *mapping = op_tracker_mapping(tracker, NULL, address - is_return);
-
-	/* All get one key, because the address itself would give away the kernel's layout. */
-	if (!mapping)
-		return op_code_site(tracker->codes, tracker->kernel.hidden, 0, false);
-	return op_code_site(tracker->codes, mapping->code, op_mapping_key(mapping, address),
-			    is_return);
-}
-
 uint32_t op_tracker_site(op_tracker *tracker, struct op_process *process, uint64_t address,
 			 bool is_return)
 {
 	struct recent_site *recent = &tracker->recent[(address ^ address >> 11) % RECENT_SITES];
+	struct op_address_space *space = process ? &process->space : &tracker->kernel.space;
 	const struct op_mapping *mapping;
 	uint32_t site;
 
-	if (!process)
-		return kernel_site(tracker, address, is_return);
-	if (!process->space.stamp)
-		process->space.stamp = ++tracker->last_stamp;
-	if (recent->address == address && recent->stamp == process->space.stamp &&
+	if (!space->stamp)
+		space->stamp = ++tracker->last_stamp;
+	if (recent->address == address && recent->stamp == space->stamp &&
 	    recent->is_return == is_return)
 		return recent->site;
 	mapping = op_tracker_mapping(tracker, process, address - is_return);
+	/* In the kernel all get one key, because the address itself would give away its layout. */
 	if (!mapping)
-		return OP_NONE;
-	if (mapping->label && op_label_allows_jit(mapping->label))
+		return process ? OP_NONE :
+				 op_code_site(tracker->codes, tracker->kernel.hidden, 0, false);
+	if (process && mapping->label && op_label_allows_jit(mapping->label))
 		return op_jit_site(jit_of(tracker, process), mapping, address, is_return,
 				   tracker->now);
 	site = op_code_site(tracker->codes, mapping->code, op_mapping_key(mapping, address),
 			    is_return);
-	*recent = (struct recent_site){ address, process->space.stamp, site, is_return };
+	/* A running kernel is surveyed again for as long as code without names is looked up. */
+	if (process || !tracker->kernel.is_running || op_code_image(tracker->codes, mapping->code))
+		*recent = (struct recent_site){ address, space->stamp, site, is_return };
 	return site;
 }
