@@ -22,7 +22,6 @@ check_PROGRAMS =
 noinst_PROGRAMS =
 noinst_LIBRARIES = $(OP_ARCHIVES)
 libop_libop_a_SOURCES =
-dist_man_MANS =
 dist_doc_DATA = README.md NEWS
 noinst_DATA =
 BUILT_SOURCES =

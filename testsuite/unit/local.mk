@@ -1,4 +1,5 @@
 testsuite_unit_tests_SOURCES = \
+	testsuite/unit/clock.c \
 	testsuite/unit/cxx_names.c \
 	testsuite/unit/event_spec.c \
 	testsuite/unit/event_tables.c \
@@ -19,4 +20,3 @@ testsuite_unit_tests_SOURCES = \
 if HAVE_IPT
 testsuite_unit_tests_SOURCES += testsuite/unit/intel_pt.c
 endif
-testsuite_unit_tests_SOURCES += testsuite/unit/clock.c
