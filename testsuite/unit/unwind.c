@@ -46,7 +46,7 @@ static struct op_frame_rule *random_rule(const struct op_unwind_arch *arch)
 
 UNIT_TEST(unwind, any_rules_end_within_the_copy)
 {
-	uint64_t regs[64], stack[STACK_WORDS];
+	uint64_t regs[64] = { 0 }, stack[STACK_WORDS] = { 0 };
 	const struct op_sample sample = {
 		.regs_abi = PERF_SAMPLE_REGS_ABI_64,
 		.regs_mask = UINT64_MAX,
