@@ -7,12 +7,6 @@
 #include "libutil/nearest.h"
 #include "libutil/text.h"
 
-#ifdef HAVE_PFM
-#define TABLES_LACKING ""
-#else
-#define TABLES_LACKING "\nMost CPUs' own events need a build with libpfm4 (Debian: libpfm4-dev)."
-#endif
-
 #define DEFAULT_COUNT 100000
 #define ASSUMED_MHZ 2000
 
@@ -84,6 +78,19 @@ static void suggest_masks(op_resolver *resolver, const op_event_spec *spec, GErr
 		op_suggest_names(error, dotted[1] ? dotted[1] : mask, names);
 }
 
+static void mention_missing_tables(GError **error G_GNUC_UNUSED)
+{
+#ifndef HAVE_PFM
+	g_autoptr(GError) cause = error ? g_steal_pointer(error) : NULL;
+
+	if (cause)
+		op_set_error(error, OP_ERROR_INVALID,
+			     "%s\nMost CPUs' own events need a build with libpfm4 (Debian: "
+			     "libpfm4-dev).",
+			     cause->message);
+#endif
+}
+
 /* @trouble is why tracepoints could not be searched, if they were wanted and could not. */
 static bool refuse_name(op_resolver *resolver, const op_event_spec *spec, const GError *trouble,
 			GError **error)
@@ -101,10 +108,11 @@ static bool refuse_name(op_resolver *resolver, const op_event_spec *spec, const 
 		op_suggest_names(error, full, tracepoints);
 		return false;
 	}
-	op_set_error(error, OP_ERROR_INVALID, "Cannot find event %s%s%s" TABLES_LACKING,
+	op_set_error(error, OP_ERROR_INVALID, "Cannot find event %s%s%s",
 		     trouble ? full : spec->name, trouble ? "\n" : "",
 		     trouble ? trouble->message : "");
 	op_resolver_suggest_events(resolver, spec->name, error);
+	mention_missing_tables(error);
 	return false;
 }
 
