@@ -7,7 +7,14 @@
 
 static inline void op_put_bytes(GString *out, const void *data, size_t size)
 {
-	g_string_append_len(out, data, (gssize)size);
+	/* GLib's own way costs more than copying a record does. */
+	if (!size || size >= out->allocated_len - out->len) {
+		g_string_append_len(out, data, (gssize)size);
+		return;
+	}
+	memcpy(out->str + out->len, data, size);
+	out->len += size;
+	out->str[out->len] = '\0';
 }
 
 static inline void op_put_u16(GString *out, uint16_t value)

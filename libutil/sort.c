@@ -1,6 +1,7 @@
 #include "libutil/sort.h"
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -33,12 +34,23 @@ static void sort_by_digit(const char *from, char *to, size_t size, size_t row_si
 	}
 }
 
+static bool is_sorted(const char *rows, size_t size, size_t row_size)
+{
+	for (size_t at = row_size; at < size; at += row_size)
+		if (key_of(rows + at) < key_of(rows + at - row_size))
+			return false;
+	return true;
+}
+
 void op_sort_by_key(void *rows, size_t count, size_t row_size)
 {
 	size_t size = count * row_size;
-	char *spare = g_malloc(size), *from = rows, *to = spare;
+	char *spare, *from = rows, *to;
 	uint64_t varying = 0;
 
+	if (is_sorted(rows, size, row_size))
+		return;
+	to = spare = g_malloc(size);
 	for (size_t at = 0; at < size; at += row_size)
 		varying |= key_of(from + at) ^ key_of(from);
 	for (unsigned shift = 0; shift < 64; shift += DIGIT_BITS) {

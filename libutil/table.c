@@ -26,22 +26,46 @@ static inline bool same_key(const struct op_table *table, const void *a, const v
 	return true;
 }
 
-/* The slot that holds @key, or the empty one where it belongs. */
-static inline uint32_t *slot_for(const struct op_table *table, const void *key)
+/* The bits of a slot that hold an id + 1, which are also those of a slot's index. */
+static inline uint32_t id_mask(const struct op_table *table)
 {
-	size_t mask = 2 * (size_t)table->capacity - 1;
+	return 2 * table->capacity - 1;
+}
+
+/* A slot, and the bits of a key's hash that it keeps beside the id. */
+struct place {
+	uint32_t *slot, tag;
+};
+
+/* Where @key is, or belongs.  Tags spare a look at other keys' rows, which are seldom in cache. */
+static inline struct place place_of(const struct op_table *table, const void *key)
+{
+	uint32_t mask = id_mask(table), tag;
 	uint64_t hash = 0;
 
 	for (size_t at = 0; at < table->key_size; at += sizeof(uint64_t)) {
 		hash ^= word_at(key, at);
 		hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15U;
 	}
+	tag = hash >> 32 & ~mask;
 	for (size_t at = hash >> 32;; at++) {
 		uint32_t *slot = &table->slots[at & mask];
 
-		if (!*slot || same_key(table, key, row_at(table, *slot - 1)))
-			return slot;
+		if (!*slot || ((*slot & ~mask) == tag &&
+			       same_key(table, key, row_at(table, (*slot & mask) - 1))))
+			return (struct place){ slot, tag };
 	}
+}
+
+/* OP_NONE if it is empty. */
+static inline uint32_t id_at(const struct op_table *table, struct place place)
+{
+	return (*place.slot & id_mask(table)) - 1;
+}
+
+static inline void fill(struct place place, uint32_t id)
+{
+	*place.slot = place.tag | (id + 1);
 }
 
 static void reserve(struct op_table *table, uint32_t capacity)
@@ -55,7 +79,7 @@ static void make_slots(struct op_table *table)
 {
 	table->slots = g_new0(uint32_t, 2 * (size_t)table->capacity);
 	for (uint32_t id = 0; id < table->len; id++)
-		*slot_for(table, row_at(table, id)) = id + 1;
+		fill(place_of(table, row_at(table, id)), id);
 }
 
 void op_table_setup(struct op_table *table, size_t row_size, size_t key_size)
@@ -77,7 +101,7 @@ uint32_t op_table_find_row(const struct op_table *table, const void *key)
 {
 	if (G_UNLIKELY(!table->slots))
 		make_slots((struct op_table *)table);
-	return *slot_for(table, key) - 1;
+	return id_at(table, place_of(table, key));
 }
 
 static inline uint32_t add_row(struct op_table *table, const void *row)
@@ -90,14 +114,15 @@ static inline uint32_t add_row(struct op_table *table, const void *row)
 
 uint32_t op_table_intern_row(struct op_table *table, const void *row)
 {
-	uint32_t *slot, id;
+	struct place place;
+	uint32_t id;
 
 	if (G_UNLIKELY(!table->slots))
 		make_slots(table);
-	slot = slot_for(table, row);
-	if (*slot)
-		return *slot - 1;
-	*slot = table->len + 1;
+	place = place_of(table, row);
+	if (*place.slot)
+		return id_at(table, place);
+	fill(place, table->len);
 	id = add_row(table, row);
 	/* So that a search, which may be one of several at once, finds nothing to do. */
 	if (!table->slots)

@@ -19,7 +19,7 @@ struct op_table {
 	void *rows;
 	uint32_t len, capacity;
 	uint32_t row_size, key_size;
-	uint32_t *slots; /* twice the capacity; id + 1, or 0 where empty; NULL after an append */
+	uint32_t *slots; /* twice the capacity; 0 where empty; NULL after an append */
 };
 
 /* Gives typed access to .rows and .len. */

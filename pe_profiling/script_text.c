@@ -4,6 +4,8 @@
 #include "pe_profiling/script_stream.h"
 
 #define NUMBER_ROOM 24
+#define ADDRESS_WIDTH 16
+#define DIGITS "0123456789abcdef"
 
 /* Adds @size bytes to the line, and returns them to be filled. */
 static inline char *extend(GString *line, size_t size)
@@ -32,7 +34,7 @@ static inline void put_number(GString *line, uint64_t number, unsigned base, siz
 	char digits[NUMBER_ROOM], *end = digits + sizeof(digits), *start = end;
 
 	do
-		*--start = "0123456789abcdef"[number % base];
+		*--start = DIGITS[number % base];
 	while (number /= base);
 	put_right(line, start, end - start, width, pad);
 }
@@ -72,7 +74,11 @@ static void put_moment(GString *line, const struct op_record *sample, uint64_t s
 
 static inline void put_place(GString *line, uint64_t address, const struct op_place *place)
 {
-	put_number(line, address, 16, 16, ' ');
+	char *at = (char *)memset(extend(line, ADDRESS_WIDTH), ' ', ADDRESS_WIDTH) + ADDRESS_WIDTH;
+
+	do
+		*--at = DIGITS[address % 16];
+	while (address /= 16);
 	put_right(line, place->text, place->text_length, 0, ' ');
 }
 

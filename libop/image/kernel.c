@@ -14,6 +14,7 @@
 #define LARGEST_VDSO (1 << 20)
 #define KALLSYMS "/proc/kallsyms"
 #define LONGEST_LINE 1024
+#define READ_SIZE (1 << 14) /* stdio would ask /proc for a kilobyte at a time */
 
 /* Reads one "ADDRESS TYPE NAME" line into @line, and points @symbol into it. */
 static bool next_symbol(FILE *list, char line[LONGEST_LINE], struct op_symbol *symbol)
@@ -109,10 +110,14 @@ static op_symtab *load_cached(int cache, const char *name)
 static op_symtab *load_and_cache(int cache, const char *name)
 {
 	FILE *list = fopen(KALLSYMS, "re");
-	op_symtab *table = list ? read_text_symbols(list, NULL) : NULL;
+	char buffer[READ_SIZE];
+	op_symtab *table;
 
-	if (list)
-		fclose(list);
+	if (!list)
+		return NULL;
+	setvbuf(list, buffer, _IOFBF, sizeof(buffer));
+	table = read_text_symbols(list, NULL);
+	fclose(list);
 	if (table && cache >= 0) {
 		g_autoptr(GString) bytes = op_symtab_save(table);
 

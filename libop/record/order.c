@@ -59,16 +59,6 @@ void op_order_free(op_order *order)
 	g_free(order);
 }
 
-/* While one CPU is busy at a time, they are in order already. */
-static void sort_entries(op_order *order)
-{
-	for (size_t i = 1; i < order->count; i++)
-		if (order->entries[i].time < order->entries[i - 1].time) {
-			op_sort_by_key(order->entries, order->count, sizeof(struct entry));
-			return;
-		}
-}
-
 /* Reads the next entry of @run, or drops the run at its end. */
 static bool advance(op_order *order, struct run *run, GError **error)
 {
@@ -115,7 +105,7 @@ static bool spill(op_order *order, GError **error)
 		order->file_size = 0;
 	}
 	start = order->file_size;
-	sort_entries(order);
+	op_sort_by_key(order->entries, order->count, sizeof(struct entry));
 	if (order->file < 0 || !write_entries(order, error))
 		return false;
 	order->count = 0;
@@ -188,7 +178,7 @@ bool op_order_release(op_order *order, uint64_t limit, op_record_sink *sink, voi
 	size_t given = 0;
 	bool ok = true;
 
-	sort_entries(order);
+	op_sort_by_key(order->entries, order->count, sizeof(struct entry));
 	while (ok) {
 		const struct entry *entry = given < order->count ? &order->entries[given] : NULL;
 		struct run *run = earliest_run(order, entry ? MIN(limit, entry->time) : limit);

@@ -300,6 +300,25 @@ static bool write_sample_files(op_store *store, GHashTable *stamps, GError **err
 	return false;
 }
 
+/* A failure here is met again, and reported, by discard(). */
+static void *remove_outgoing(void *store)
+{
+	op_remove_tree(((const op_store *)store)->samples, OUTGOING, NULL);
+	return NULL;
+}
+
+/* Removing the old session takes as long as writing the new one, so both go on at once. */
+static bool replace_sample_files(op_store *store, GHashTable *stamps, GError **error)
+{
+	GThread *remover = g_thread_try_new("remover", remove_outgoing, store, NULL);
+	bool written =
+		op_journal_flush(store->journal, error) && write_sample_files(store, stamps, error);
+
+	if (remover)
+		g_thread_join(remover);
+	return written && discard(store, OUTGOING, error);
+}
+
 bool op_store_finish(op_store *store, GError **error)
 {
 	const op_session *session = store->session;
@@ -310,8 +329,7 @@ bool op_store_finish(op_store *store, GError **error)
 	if (was_removed(store->current) &&
 	    !(start_over(store, error) && op_store_begin(store, session, false, error)))
 		return false;
-	ok = discard(store, OUTGOING, error) && op_journal_flush(store->journal, error) &&
-	     write_sample_files(store, stamps, error) &&
+	ok = replace_sample_files(store, stamps, error) &&
 	     op_statistics_write(store->current, session, error) &&
 	     op_journal_close(store->journal, stamps, error) &&
 	     op_replace_file(store->top, "abi", abi, strlen(abi), 0644, error) &&
