@@ -68,11 +68,12 @@ static bool ran_this_kernel(const op_recording *recording)
 
 static void *load_kernel(void *data)
 {
-	g_autofree char *first_symbol = data;
+	op_recorded_code *code = data;
+	const char *first_symbol = code->first_symbol;
 	uint64_t size;
 
 	if (!first_symbol || !strcmp(first_symbol, "_text"))
-		return op_kernel_image(&size);
+		return op_kernel_image_soon(&size, &code->cache_saver);
 	return op_kallsyms_image(OP_KALLSYMS_PATH, first_symbol, NULL);
 }
 
@@ -84,9 +85,10 @@ static void add_host_code(op_recorded_code *code, const op_recording *recording)
 
 	if (same_kernel && !sources->kallsyms)
 		sources->kallsyms = OP_KALLSYMS_PATH;
-	if (same_kernel && !sources->kernel && recording->kernel.size)
-		code->kernel_loader = g_thread_new("kallsyms", load_kernel,
-						   g_strdup(recording->kernel.first_symbol));
+	if (same_kernel && !sources->kernel && recording->kernel.size) {
+		code->first_symbol = g_strdup(recording->kernel.first_symbol);
+		code->kernel_loader = g_thread_new("kallsyms", load_kernel, code);
+	}
 	if (vdso && !sources->vdsos[OP_ABI_NATIVE] && (same_kernel || lists_vdso(recording, vdso)))
 		sources->vdsos[OP_ABI_NATIVE] = g_steal_pointer(&vdso);
 }
@@ -142,6 +144,8 @@ void op_recorded_code_clear(op_recorded_code *code)
 	struct op_code_sources *sources = &code->sources;
 
 	op_recorded_code_wait(code);
+	g_clear_pointer(&code->cache_saver, g_thread_join);
+	g_clear_pointer(&code->first_symbol, g_free);
 	g_clear_pointer(&sources->kernel, op_image_free);
 	for (int abi = 0; abi < OP_ABIS; abi++)
 		g_clear_pointer(&sources->vdsos[abi], op_image_free);

@@ -7,7 +7,8 @@
 typedef struct op_recorded_code {
 	struct op_code_sources sources;
 	/* The running kernel takes as long to list its symbols as most recordings take to read. */
-	GThread *kernel_loader;
+	GThread *kernel_loader, *cache_saver;
+	char *first_symbol; /* where the loader takes the text to start */
 } op_recorded_code;
 
 /* Fills in the sources.  @kallsyms and @vdsos are files that the user vouches for, or NULL. */

@@ -107,7 +107,7 @@ static op_symtab *load_cached(int cache, const char *name)
 	return bytes ? op_symtab_load(bytes) : NULL;
 }
 
-static op_symtab *load_and_cache(int cache, const char *name)
+static op_symtab *load_listed(void)
 {
 	FILE *list = fopen(KALLSYMS, "re");
 	char buffer[READ_SIZE];
@@ -118,28 +118,60 @@ static op_symtab *load_and_cache(int cache, const char *name)
 	setvbuf(list, buffer, _IOFBF, sizeof(buffer));
 	table = read_text_symbols(list, NULL);
 	fclose(list);
-	if (table && cache >= 0) {
-		g_autoptr(GString) bytes = op_symtab_save(table);
-
-		op_replace_file(cache, name, bytes->str, bytes->len, S_IRUSR | S_IWUSR, NULL);
-	}
 	return table;
 }
 
-op_image *op_kernel_image(uint64_t *size)
+struct cache_entry {
+	int directory;
+	char *name;
+	op_symtab *table;
+};
+
+/* Takes over the entry, but not its table. */
+static void *save(void *data)
+{
+	g_autofree struct cache_entry *entry = data;
+	g_autoptr(GString) bytes = op_symtab_save(entry->table);
+
+	op_replace_file(entry->directory, entry->name, bytes->str, bytes->len, S_IRUSR | S_IWUSR,
+			NULL);
+	close(entry->directory);
+	g_free(entry->name);
+	return NULL;
+}
+
+static void begin_saving(struct cache_entry entry, GThread **saver)
+{
+	void *copy = g_memdup2(&entry, sizeof(entry));
+
+	if (saver)
+		*saver = g_thread_try_new("cache", save, copy, NULL);
+	if (!saver || !*saver)
+		save(copy);
+}
+
+op_image *op_kernel_image_soon(uint64_t *size, GThread **saver)
 {
 	struct op_build_id id = op_kernel_build_id();
 	g_autofree char *id_text = op_build_id_text(&id);
 	g_autofree char *name = g_strconcat("kallsyms-1-", id_text, NULL);
 	op_autofd cache = id.size ? op_open_cache_directory() : -1;
-	op_symtab *table = cache < 0 ? NULL : load_cached(cache, name);
+	op_symtab *cached = cache < 0 ? NULL : load_cached(cache, name);
+	op_symtab *table = cached ? cached : load_listed();
 
 	if (!table)
-		table = load_and_cache(cache, name);
-	if (!table)
 		return NULL;
+	if (!cached && cache >= 0)
+		begin_saving(
+			(struct cache_entry){ op_steal_fd(&cache), g_steal_pointer(&name), table },
+			saver);
 	*size = op_symtab_end(table);
 	return op_image_from_symbols(table, &id);
+}
+
+op_image *op_kernel_image(uint64_t *size)
+{
+	return op_kernel_image_soon(size, NULL);
 }
 
 op_image *op_kallsyms_image(const char *path, const char *first_symbol, GError **error)

@@ -16,6 +16,8 @@ struct op_build_id op_build_id_in_notes(const char *path);
  * them.
  */
 op_image *op_kernel_image(uint64_t *size);
+/* The same, but the cache may be left to a thread, *@saver.  Join it before freeing the image. */
+op_image *op_kernel_image_soon(uint64_t *size, GThread **saver);
 
 /*
  * The same from a copy of some kernel's list, with addresses counted from @first_symbol or, for
