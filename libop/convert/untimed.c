@@ -18,16 +18,18 @@ static struct op_process *process_of(const struct untimed *untimed, uint32_t pid
 
 static bool is_early(const struct untimed *untimed, const struct op_record *record)
 {
-	struct op_process *process;
+	const struct op_thread *thread;
 
 	if (record->type == PERF_RECORD_FORK)
 		return !process_of(untimed, record->parent.pid, record->parent.tid)->app;
 	if (record->type != PERF_RECORD_SAMPLE)
 		return false;
-	process = process_of(untimed, record->pid, record->tid);
+	thread = op_tracker_thread(untimed->tracker, record->pid, record->tid);
+	if (record->tid != record->pid && !*thread->name)
+		return true; /* its fork is yet to come */
 	return op_record_in_kernel(record) ?
-		       !process->app :
-		       !op_address_space_find(&process->space, record->sample.ip);
+		       !thread->process->app :
+		       !op_address_space_find(&thread->process->space, record->sample.ip);
 }
 
 /* The child has a program of its own already, which the parent's must not replace. */
