@@ -19,14 +19,13 @@ static void swap_attr(struct perf_event_attr *attr)
 	unsigned char *field = (unsigned char *)attr;
 
 	for (size_t i = 0; i < sizeof(sizes); field += MAX(sizes[i], 1), i++) {
-		if (!sizes[i])
-			*field = mirror(*field);
-		for (int low = 0, high = sizes[i] - 1; low < high; low++, high--) {
-			unsigned char byte = field[low];
+		unsigned char bytes[sizeof(uint64_t)] = { 0 };
 
-			field[low] = field[high];
-			field[high] = byte;
-		}
+		memcpy(bytes, field, MAX(sizes[i], 1));
+		if (!sizes[i])
+			*field = mirror(*bytes);
+		for (int at = 0; at < sizes[i]; at++)
+			field[at] = bytes[sizes[i] - 1 - at];
 	}
 	attr->precise_ip = mirror(attr->precise_ip) >> 6;
 }
