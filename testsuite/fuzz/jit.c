@@ -36,8 +36,8 @@ void fuzz_jit(struct op_cursor input)
 	g_autoptr(op_jit_log) log = NULL;
 	const struct op_jit_event *event;
 
-	fuzz_write("log", input);
-	log = op_jit_log_new(op_open_regular(AT_FDCWD, "log", NULL), format, 1);
+	fuzz_write("input", input);
+	log = op_jit_log_new(op_open_regular(AT_FDCWD, "input", NULL), format, 1);
 	op_jit_log_refresh(log, true);
 	while ((event = op_jit_log_next(log, UINT64_MAX))) {
 		g_autoptr(GString) body = op_jit_log_body(log, event);
