@@ -89,8 +89,9 @@ void op_write_file_total(FILE *out, const op_profile *profile, const struct op_s
 
 /* Walks the sampled lines and the symbols of a file beside its text. */
 struct progress {
-	const struct op_line_row *row, *rows_end;
-	const struct op_symbol_row *const *symbol, *const *symbols_end;
+	const struct op_line_row *rows;
+	const struct op_symbol_row *const *symbols;
+	unsigned row, row_count, symbol, symbol_count;
 };
 
 static void write_line(FILE *out, const op_profile *profile, struct progress *at, uint64_t number,
@@ -98,25 +99,28 @@ static void write_line(FILE *out, const op_profile *profile, struct progress *at
 {
 	unsigned beginning = 0;
 
-	while (at->row < at->rows_end && at->row->line < number)
+	while (at->row < at->row_count && at->rows[at->row].line < number)
 		at->row++;
-	while (at->symbol < at->symbols_end && (*at->symbol)->line.line < number)
+	while (at->symbol < at->symbol_count && at->symbols[at->symbol]->line.line < number)
 		at->symbol++;
-	while (beginning < at->symbols_end - at->symbol &&
-	       at->symbol[beginning]->line.line == number)
+	while (at->symbol + beginning < at->symbol_count &&
+	       at->symbols[at->symbol + beginning]->line.line == number)
 		beginning++;
 	op_write_margin(out, profile,
-			at->row < at->rows_end && at->row->line == number ? at->row->counts : NULL);
+			at->row < at->row_count && at->rows[at->row].line == number ?
+				at->rows[at->row].counts :
+				NULL);
 	fwrite(line->text, 1, line->length, out);
 	if (beginning)
-		op_write_symbol_totals(out, profile, at->symbol, beginning);
+		op_write_symbol_totals(out, profile, &at->symbols[at->symbol], beginning);
 	fputs(line->crlf ? "\r\n" : "\n", out);
 }
 
 static void write_lines_past_end(FILE *out, const op_profile *profile, struct progress *at,
 				 uint64_t last)
 {
-	for (const struct op_line_row *row = at->row; row < at->rows_end; row++) {
+	for (unsigned i = at->row; i < at->row_count; i++) {
+		const struct op_line_row *row = &at->rows[i];
 		g_autofree char *text = NULL;
 
 		if (row->line <= last)
@@ -132,9 +136,8 @@ void op_write_annotated_source(FILE *out, const op_profile *profile,
 {
 	const struct op_line_row *rows = (const struct op_line_row *)file->lines->data;
 	const struct op_symbol_row *const *symbols = (const void *)file->symbols->pdata;
-	/* An empty array is at NULL, to which not even 0 may be added. */
-	struct progress at = { rows, rows ? rows + file->lines->len : NULL, symbols,
-			       symbols ? symbols + file->symbols->len : NULL };
+	struct progress at = { rows, symbols, .row_count = file->lines->len,
+			       .symbol_count = file->symbols->len };
 
 	for (unsigned i = 0; !source->bytes && i < file->symbols->len; i++) {
 		op_write_symbol_totals(out, profile, &symbols[i], 1);
