@@ -105,3 +105,15 @@ UNIT_TEST(text, takes_only_whole_numbers)
 	g_assert_false(op_parse_u64("", 0, &value));
 	g_assert_false(op_parse_u64("99999999999999999999", 10, &value));
 }
+
+/* Under UBSan this also shows that nothing is added to NULL. */
+UNIT_TEST(cursor, a_zeroed_one_is_empty)
+{
+	struct op_cursor cur = { 0 };
+
+	op_cursor_seek(&cur, 0);
+	g_assert_cmpuint(op_cursor_slice(&cur, 0, 8).size, ==, 0);
+	g_assert_false(cur.overrun);
+	g_assert_cmpuint(op_cursor_u64(&cur), ==, 0);
+	g_assert_true(cur.overrun);
+}
