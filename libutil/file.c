@@ -10,6 +10,8 @@
 
 /* Beyond any path that can be opened.  It bounds the depth of a walk. */
 #define LONGEST_WALKED_PATH 8192
+#define MOST_HELD 128
+#define HELD_PER_THREAD 8
 #define DIRECTORY_FLAGS (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
 
 void op_close(int *fd)
@@ -230,18 +232,63 @@ static bool remove_file(const char *path, int dir, const char *name, void *data 
 	return !unlinkat(dir, name, 0) || op_fail_errno(error, "cannot remove %s", path);
 }
 
-static bool remove_directory(const char *path, int dir, const char *name, void *data G_GNUC_UNUSED,
+/*
+ * A removed directory gives up its block when it is last closed, and some file systems then wait
+ * for the disk to discard it.  So they are held open, and closed by several threads at once.
+ */
+struct removed {
+	int fds[MOST_HELD];
+	int count, next;
+};
+
+static void *close_removed(void *data)
+{
+	struct removed *removed = data;
+
+	for (int at; (at = g_atomic_int_add(&removed->next, 1)) < removed->count;)
+		close(removed->fds[at]);
+	return NULL;
+}
+
+static void release_removed(struct removed *removed)
+{
+	GThread *closers[MOST_HELD / HELD_PER_THREAD];
+	int count = removed->count / HELD_PER_THREAD;
+
+	for (int i = 0; i < count; i++)
+		closers[i] = g_thread_try_new("closer", close_removed, removed, NULL);
+	close_removed(removed);
+	for (int i = 0; i < count; i++)
+		g_clear_pointer(&closers[i], g_thread_join);
+	removed->count = removed->next = 0;
+}
+
+static bool remove_directory(const char *path, int dir, const char *name, void *data,
 			     GError **error)
 {
+	struct removed *removed = data;
+	int held;
+
+	if (removed->count == MOST_HELD)
+		release_removed(removed);
+	held = openat(dir, name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+	/* Where descriptors may be scarce, they are left to those who need them. */
+	if (held >= sysconf(_SC_OPEN_MAX) / 4)
+		op_close(&held);
+	if (held >= 0)
+		removed->fds[removed->count++] = held;
 	return !unlinkat(dir, name, AT_REMOVEDIR) || op_fail_errno(error, "cannot remove %s", path);
 }
 
 bool op_remove_tree(int dir, const char *name, GError **error)
 {
 	g_autoptr(GString) path = g_string_new(name);
-	struct walk walk = { path, remove_file, remove_directory, NULL };
+	struct removed removed = { .count = 0 };
+	struct walk walk = { path, remove_file, remove_directory, &removed };
+	bool ok = walk_entry(&walk, dir, name, DT_UNKNOWN, error);
 
-	return walk_entry(&walk, dir, name, DT_UNKNOWN, error);
+	release_removed(&removed);
+	return ok;
 }
 
 bool op_is_same_file(int dir, const char *name, const char *path)
