@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "libutil/chosen_path.h"
+#include "libutil/visible.h"
 
 enum {
 	SHOW_HELP = 1,
@@ -218,10 +219,18 @@ bool op_cli_close_output(FILE *out, const char *path, GError **error)
 	return (!fclose(out) && !failed) || op_fail_errno(error, "cannot write %s", path);
 }
 
+/* Messages quote the names of functions and files. */
+static void print_message(const char *message)
+{
+	g_autofree char *shown = op_visible(message, "\n\t");
+
+	fprintf(stderr, "%s\n", shown);
+}
+
 void op_cli_print_notes(GPtrArray *lines)
 {
 	for (unsigned i = 0; i < lines->len; i++)
-		fprintf(stderr, "%s\n", (const char *)lines->pdata[i]);
+		print_message(lines->pdata[i]);
 	g_ptr_array_set_size(lines, 0);
 }
 
@@ -236,7 +245,7 @@ int op_cli_finish(const struct op_program *program, const GError *error)
 	if (!error)
 		return EXIT_SUCCESS;
 	if (*error->message)
-		fprintf(stderr, "%s\n", error->message);
+		print_message(error->message);
 	if (op_error_is(error, OP_ERROR_USAGE))
 		fprintf(stderr, "usage: %s %s\nSee %s man page for details.\n", program->name,
 			program->synopsis, program->name);

@@ -27,5 +27,7 @@ libutil_libutil_a_SOURCES = \
 	libutil/table.h \
 	libutil/text.c \
 	libutil/text.h \
+	libutil/visible.c \
+	libutil/visible.h \
 	libutil/xml_writer.c \
 	libutil/xml_writer.h

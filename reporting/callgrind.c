@@ -111,9 +111,9 @@ static void write_header(FILE *out, const op_profile *profile, const op_measures
 
 typedef OP_TABLE(struct cost) cost_table;
 
-static void add_costs(cost_table *costs, const op_profile *profile, const op_measures *measures)
+static void add_costs(cost_table *costs, op_profile *profile, const op_measures *measures)
 {
-	g_autoptr(GArray) calls = op_profile_calls(profile);
+	g_autoptr(GArray) calls = op_profile_selected_calls(profile);
 
 	for (unsigned i = 0; i < profile->selected->len; i++) {
 		const struct op_selected *own = op_profile_selected(profile, i);

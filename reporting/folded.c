@@ -4,14 +4,15 @@
 #include "libop/profile/call_tree.h"
 #include "reporting/formats.h"
 
-/* The format has no quoting, so what would end a frame or a line is replaced. */
+/* The format has no quoting, so what would end a frame, and control characters, are replaced. */
 static void push_frame(GString *line, const char *name)
 {
 	size_t start = g_string_append_c(line, ';')->len;
 
 	g_string_append(line, name);
-	for (char *at = line->str + start; (at = strpbrk(at, ";\n\r"));)
-		*at = *at == ';' ? ':' : ' ';
+	for (char *at = line->str + start; *at; at++)
+		if (*at == ';' || g_ascii_iscntrl(*at))
+			*at = *at == ';' ? ':' : ' ';
 }
 
 bool op_write_folded(FILE *out, op_profile *profile,

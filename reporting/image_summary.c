@@ -3,6 +3,7 @@
 #include "libop/profile/image_rows.h"
 #include "libutil/text.h"
 #include "reporting/listing.h"
+#include "reporting/terminal.h"
 #include "reporting/text.h"
 
 #define LABEL_WIDTH 17
@@ -16,9 +17,11 @@ static void write_repeated(FILE *out, const char *indent, const char *text, unsi
 	fputc('\n', out);
 }
 
-static void write_headings(FILE *out, const op_profile *profile, const char *indent)
+static void write_headings(FILE *out, const op_profile *profile, bool on_terminal,
+			   const char *indent)
 {
 	fputs(indent, out);
+	op_put_style(out, on_terminal, OP_STYLE_HEADING);
 	for (unsigned i = 0; i < profile->classes->len; i++) {
 		g_autofree char *label = op_class_label(profile, op_profile_class(profile, i));
 
@@ -26,6 +29,7 @@ static void write_headings(FILE *out, const op_profile *profile, const char *ind
 			memcpy(label + LABEL_WIDTH - strlen(ELLIPSIS), ELLIPSIS, sizeof(ELLIPSIS));
 		fprintf(out, "%*s|", LABEL_WIDTH, label);
 	}
+	op_put_style(out, on_terminal, OP_STYLE_PLAIN);
 	fputc('\n', out);
 	write_repeated(out, indent, "  samples|      %|", profile->classes->len);
 	write_repeated(out, indent, "------------------", profile->classes->len);
@@ -54,7 +58,7 @@ void op_write_image_summary(FILE *out, op_profile *profile,
 
 	if (!options->no_header) {
 		op_write_banner(out, profile, "");
-		write_headings(out, profile, "");
+		write_headings(out, profile, options->on_terminal, "");
 	}
 	for (unsigned i = 0; i < rows->apps->len; i++) {
 		const struct op_image_row *app = &g_array_index(rows->apps, struct op_image_row, i);
@@ -68,7 +72,7 @@ void op_write_image_summary(FILE *out, op_profile *profile,
 		if (app->images->len == 1 && images->name == app->name)
 			continue;
 		if (!options->no_header)
-			write_headings(out, profile, "\t");
+			write_headings(out, profile, options->on_terminal, "\t");
 		for (unsigned j = 0; j < app->images->len; j++) {
 			fputc('\t', out);
 			write_row(out, profile, options, &images[j],

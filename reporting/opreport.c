@@ -29,9 +29,9 @@ static bool check_profile(const op_profile *profile, const opreport_options *opt
 
 	if (listing->comparison)
 		return true;
-	if (listing->spread && profile->axes & OP_AXIS_EVENT)
-		return op_fail(error, OP_ERROR_INVALID,
-			       "--spread shows one event; choose it with event:NAME or count:N");
+	if (listing->spread &&
+	    !op_profile_check_event(profile, op_profile_class(profile, 0), "--spread", error))
+		return false;
 	if (options->format->write)
 		return op_format_check(options->format, profile, options->output_file, error);
 	return op_profile_check_axes(profile, error) &&
@@ -68,7 +68,8 @@ static bool compare(op_profile *profile, opreport_options *options, bool *regres
 		baseline ? op_comparison_new(baseline, profile, error) : NULL;
 
 	options->listing.comparison = comparison;
-	if (!comparison || !deliver(profile, options, error))
+	if (!comparison || !opreport_check_limit(comparison, options->fail_above, error) ||
+	    !deliver(profile, options, error))
 		return false;
 	*regressed = opreport_has_regressed(comparison, options->fail_above);
 	return true;
@@ -100,7 +101,8 @@ int main(int argc, const char **argv)
 	bool regressed = false;
 	int status;
 
-	if (opreport_options_parse(&options, argc, argv, &error))
+	if (opreport_options_parse(&options, argc, argv, &error) &&
+	    opreport_check_diff_word(argv, &error))
 		report(&options, &regressed, &error);
 	status = op_request_finish(&options.request, error);
 	return !status && regressed ? OPREPORT_STATUS_REGRESSED : status;

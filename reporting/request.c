@@ -1,8 +1,13 @@
 #include "reporting/request.h"
 
+#include <elf.h>
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "libop/image/cxx_names.h"
 #include "libop/profile/load.h"
 #include "libop/profile/sessions.h"
+#include "libutil/file.h"
 #include "libutil/text.h"
 
 static bool parse_merge(const char *list, unsigned *merge, GError **error)
@@ -61,6 +66,46 @@ static bool parse_verbose(const char *list, bool *verbose, GError **error)
 			return false;
 	*verbose = *words;
 	return true;
+}
+
+static bool cannot_be_binary(const char *path)
+{
+	char magic[SELFMAG];
+	op_autofd file = -1;
+
+	if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+		return g_file_test(path, G_FILE_TEST_EXISTS);
+	file = open(path, O_RDONLY | O_CLOEXEC);
+	return file >= 0 &&
+	       (read(file, magic, SELFMAG) != SELFMAG || memcmp(magic, ELFMAG, SELFMAG) != 0);
+}
+
+/* A glob for the sessions of a job also finds its logs, which must not count as image names. */
+static void drop_strays(GStrv words, GPtrArray *warnings)
+{
+	g_autoptr(GHashTable) parents =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	char **kept = words;
+
+	for (char **word = words; *word; word++)
+		if (strchr(*word, '/') && op_is_session_directory(*word))
+			g_hash_table_add(parents, g_path_get_dirname(*word));
+	for (char **word = words; *word; word++) {
+		g_autofree char *parent = g_path_get_dirname(*word);
+
+		if (!g_hash_table_contains(parents, parent) || !strchr(*word, '/') ||
+		    op_is_session_directory(*word) || !cannot_be_binary(*word)) {
+			*kept++ = *word;
+			continue;
+		}
+		g_ptr_array_add(
+			warnings,
+			g_strdup_printf(
+				"note: %s is neither a session nor a binary, and is left out.",
+				*word));
+		g_free(*word);
+	}
+	*kept = NULL;
 }
 
 static struct poptOption include_if(bool wanted, const struct poptOption *table)
@@ -126,6 +171,8 @@ bool op_request_parse(op_request *request, const struct op_program *program, int
 	request->specs = g_ptr_array_new_with_free_func((GDestroyNotify)op_spec_free);
 	request->warnings = g_ptr_array_new_with_free_func(g_free);
 	request->words = op_cli_parse(program, argc, argv, table, error);
+	if (request->words)
+		drop_strays(request->words, request->warnings);
 	options->session_dir = request->session_dir;
 	options->root = request->root;
 	options->image_path = op_split_list(image_path);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "libutil/file.h"
+#include "libutil/visible.h"
 
 struct op_terminal {
 	FILE *stream;
@@ -30,6 +31,12 @@ FILE *op_terminal_stream(const op_terminal *terminal)
 	return terminal->stream;
 }
 
+void op_put_style(FILE *out, bool on_terminal, enum op_style style)
+{
+	if (on_terminal)
+		fprintf(out, "%c%c", OP_STYLE_MARK, style);
+}
+
 static bool wants_colour(void)
 {
 	const char *refusal = g_getenv("NO_COLOR");
@@ -40,20 +47,24 @@ static bool wants_colour(void)
 static GString *render(const char *text, size_t size, unsigned *lines)
 {
 	static const char *const colours[OP_STYLES] = { "\033[0m", "\033[1m", "\033[31m",
-							"\033[33m" };
+							"\033[33m", "\033[32m" };
 	GString *shown = g_string_sized_new(size);
 	bool colour = wants_colour();
 
 	for (const char *at = text; at < text + size; at++) {
+		size_t length = strcspn(at, "\r\n");
+
+		op_append_visible(shown, at, length, "\t");
+		at += length;
+		if (at == text + size)
+			break;
 		*lines += *at == '\n';
 		if (*at == OP_STYLE_MARK && at + 1 < text + size &&
 		    (unsigned char)at[1] < OP_STYLES) {
 			at++;
 			g_string_append(shown, colour ? colours[(unsigned char)*at] : "");
-		} else if (!g_ascii_iscntrl(*at) || *at == '\n' || *at == '\t') {
-			g_string_append_c(shown, *at);
 		} else if (*at != '\r' || at[1] != '\n') {
-			g_string_append_c(g_string_append_c(shown, '^'), *at ^ '@');
+			op_append_visible(shown, at, 1, "\n");
 		}
 	}
 	return shown;

@@ -10,11 +10,15 @@ enum op_style {
 	OP_STYLE_HEADING,
 	OP_STYLE_HOT,
 	OP_STYLE_WARM,
+	OP_STYLE_GOOD,
 	OP_STYLES
 };
 
 /* In text for an op_terminal, this byte and a style set the style.  No name can contain it. */
 #define OP_STYLE_MARK '\0'
+
+/* Sets the style of what follows in @out, if that is an op_terminal's stream. */
+void op_put_style(FILE *out, bool on_terminal, enum op_style style);
 
 typedef struct op_terminal op_terminal;
 

@@ -20,3 +20,9 @@ struct op_call {
  * pairs of sites that join them.  OProfile's arcs come as they were stored: once for each frame.
  */
 GArray *op_profile_calls(const op_profile *profile);
+
+/*
+ * The calls on the stacks of the selected samples alone, wherever the caller is, so that they add
+ * up to those samples.  Their apps mean nothing.  OProfile's arcs are filtered by their callee.
+ */
+GArray *op_profile_selected_calls(op_profile *profile);

@@ -84,8 +84,8 @@ static void add_side(op_comparison *comparison, enum op_side side)
 	}
 }
 
-/* Periods may differ, since cost takes them into account. */
-static bool check_events(const op_profile *profile, const struct op_class *model, GError **error)
+bool op_profile_check_event(const op_profile *profile, const struct op_class *model,
+			    const char *option, GError **error)
 {
 	for (unsigned i = 0; i < profile->classes->len; i++) {
 		const struct op_class *class = op_profile_class(profile, i);
@@ -94,9 +94,9 @@ static bool check_events(const op_profile *profile, const struct op_class *model
 		    class->mask_key != model->mask_key)
 			return op_fail(
 				error, OP_ERROR_INVALID,
-				"--diff compares one event, and here are %s (unit mask %u) and %s "
-				"(%u).\nChoose one that both sessions have with event:NAME.",
-				model->event_name, model->unit_mask, class->event_name,
+				"%s compares one event, and here are %s (unit mask %u) and %s "
+				"(%u).\nChoose one that all sessions have with event:NAME.",
+				option, model->event_name, model->unit_mask, class->event_name,
 				class->unit_mask);
 	}
 	return true;
@@ -106,8 +106,8 @@ op_comparison *op_comparison_new(op_profile *before, op_profile *after, GError *
 {
 	op_comparison *comparison;
 
-	if (!check_events(before, op_profile_class(after, 0), error) ||
-	    !check_events(after, op_profile_class(after, 0), error))
+	if (!op_profile_check_event(before, op_profile_class(after, 0), "--diff", error) ||
+	    !op_profile_check_event(after, op_profile_class(after, 0), "--diff", error))
 		return NULL;
 	comparison = g_new0(op_comparison, 1);
 	comparison->profiles[OP_BEFORE] = before;
@@ -135,8 +135,12 @@ void op_comparison_free(op_comparison *comparison)
 	g_free(comparison);
 }
 
-static double mean_period(const struct op_weight *weight)
+/* A side that the filters left without samples was sampled too, presumably as the other was. */
+static double mean_period(const op_comparison *comparison, enum op_side side)
 {
+	const struct op_weight *sides = comparison->total.sides;
+	const struct op_weight *weight = &sides[sides[side].samples ? side : !side];
+
 	return weight->samples ? (double)weight->period / (double)weight->samples : 0;
 }
 
@@ -147,8 +151,8 @@ static double mean_period(const struct op_weight *weight)
 bool op_comparison_is_beyond_noise(const op_comparison *comparison,
 				   const struct op_weight sides[OP_SIDES])
 {
-	double before = mean_period(&comparison->total.sides[OP_BEFORE]);
-	double after = mean_period(&comparison->total.sides[OP_AFTER]);
+	double before = mean_period(comparison, OP_BEFORE);
+	double after = mean_period(comparison, OP_AFTER);
 	double change = (double)sides[OP_AFTER].period - (double)sides[OP_BEFORE].period;
 	double cost = ((double)sides[OP_AFTER].period + (double)sides[OP_BEFORE].period) / 2;
 

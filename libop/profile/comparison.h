@@ -28,6 +28,10 @@ typedef struct op_comparison {
 	GStringChunk *strings;
 } op_comparison;
 
+/* Fails, in the name of @option, unless all classes have the event of @model, at any period. */
+bool op_profile_check_event(const op_profile *profile, const struct op_class *model,
+			    const char *option, GError **error);
+
 /*
  * Pairs functions by name and the base name of their image, so the builds may differ.  Both
  * profiles must have functions and outlive the result.  Fails unless all is of one event.

@@ -1,34 +1,62 @@
 #include "libop/profile/spread.h"
 
+#include <math.h>
+
+#include "libop/profile/private.h"
+
 struct share {
 	const char *origin;
 	uint64_t row;
-	uint64_t samples;
+	double samples;
 };
 
-static unsigned count_origins(const op_session *session)
+static const char *origin_of(const op_session *session, uint32_t context)
 {
+	uint32_t task = session->contexts.rows[context].task;
+
+	return op_session_run(session, session->tasks.rows[task].run)->origin;
+}
+
+unsigned op_profile_count_sessions(const op_profile *profile)
+{
+	const op_session *session = profile->session;
 	g_autoptr(GHashTable) origins = g_hash_table_new(NULL, NULL);
 
 	for (uint32_t i = 0; i < session->runs->len; i++)
 		g_hash_table_add(origins, (void *)op_session_run(session, i)->origin);
+	for (uint32_t i = 0; i < session->contexts.len; i++)
+		g_hash_table_remove(origins, origin_of(session, i));
+	for (uint32_t i = 0; i < session->contexts.len; i++)
+		if (op_profile_selects_context(profile, i))
+			g_hash_table_add(origins, (void *)origin_of(session, i));
 	return g_hash_table_size(origins);
+}
+
+/* How many samples of the first column cost as much as @selected. */
+static double in_first_samples(const op_profile *profile, const struct op_selected *selected)
+{
+	const struct op_class *first = op_profile_class(profile, 0);
+	double period = first->samples ? (double)first->period / (double)first->samples :
+					 (double)first->count;
+
+	return period > 0 ? (double)selected->period / period : (double)selected->samples;
 }
 
 static void add_share(struct op_spread *spread, const struct share *share, unsigned origins)
 {
-	if (share->samples > spread->most) {
-		spread->most = share->samples;
+	uint64_t samples = (uint64_t)llround(share->samples);
+
+	if (samples > spread->most || !spread->sessions) {
+		spread->most = samples;
 		spread->slowest = share->origin;
 	}
-	spread->least = spread->sessions++ ? MIN(spread->least, share->samples) : share->samples;
-	spread->mean += (double)share->samples / origins;
+	spread->least = spread->sessions++ ? MIN(spread->least, samples) : samples;
+	spread->mean += share->samples / origins;
 }
 
 op_spreads *op_spreads_new(const op_profile *profile)
 {
-	const op_session *session = profile->session;
-	unsigned origins = count_origins(session);
+	unsigned origins = op_profile_count_sessions(profile);
 	op_spreads *spreads = g_new(op_spreads, 1);
 	OP_TABLE(struct share) shares;
 
@@ -36,14 +64,12 @@ op_spreads *op_spreads_new(const op_profile *profile)
 	op_table_init(&shares, struct share, samples);
 	for (unsigned i = 0; i < profile->selected->len; i++) {
 		const struct op_selected *selected = op_profile_selected(profile, i);
-		uint32_t run =
-			session->tasks.rows[session->contexts.rows[selected->context].task].run;
 		struct op_spread row = { .app = selected->app,
 					 .function = profile->function_of[selected->site] };
-		struct share share = { op_session_run(session, run)->origin,
+		struct share share = { origin_of(profile->session, selected->context),
 				       op_table_intern(&spreads->rows, &row), 0 };
 
-		op_table_get(&shares, &share)->samples += selected->samples;
+		op_table_get(&shares, &share)->samples += in_first_samples(profile, selected);
 	}
 	for (uint32_t i = 0; i < shares.len; i++)
 		add_share(&spreads->rows.rows[shares.rows[i].row], &shares.rows[i], origins);

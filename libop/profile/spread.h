@@ -17,7 +17,10 @@ typedef struct op_spreads {
 	OP_TABLE(struct op_spread) rows;
 } op_spreads;
 
-/* Samples of all classes are added up. */
+/* Those without any samples count; those whose events or tasks were all passed over do not. */
+unsigned op_profile_count_sessions(const op_profile *profile);
+
+/* All classes are added up, by cost; the figures are in samples of the first one's period. */
 op_spreads *op_spreads_new(const op_profile *profile);
 void op_spreads_free(op_spreads *spreads);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_spreads, op_spreads_free)

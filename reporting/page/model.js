@@ -135,7 +135,8 @@ class Tree {
 				this.self.samples[node] += before ? 0 : samples;
 			}
 		}
-		this.periods = sides.map((side) => side.cost / (side.samples || 1));
+		const [first, second] = sides.map((side) => side.cost / (side.samples || 1));
+		this.periods = [first || second, second || first];
 	}
 
 	addUp() {

@@ -1,0 +1,13 @@
+/* Text from outside, for a reader who would obey its control characters. */
+#pragma once
+
+#include <glib.h>
+
+/*
+ * Appends @size bytes of @text.  Control characters that are not in @kept become ^[ and the like;
+ * those from U+0080 on, which terminals obey as well, become M-^[.
+ */
+void op_append_visible(GString *out, const char *text, size_t size, const char *kept);
+
+/* A copy of all of @text in that form. */
+char *op_visible(const char *text, const char *kept);
