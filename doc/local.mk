@@ -25,6 +25,7 @@ nobase_dist_doc_DATA = \
 	doc/migrating.md \
 	doc/names.md \
 	doc/report.png \
+	doc/performance.md \
 	doc/stacks.md \
 	doc/tutorial.md
 
