@@ -106,7 +106,7 @@ class Bench:
         return Cost(wall / 1e6, cpu / 1e6, peak / 1024)
 
     def time(self, command: Command, runs: int = 0, empty_caches: bool = False,
-             pause: float = 0) -> Cost:
+             pause: float = 0, without: str = "") -> Cost:
         """The medians of several runs. Reports are timed with empty caches, recorders warm."""
         costs = []
         if not empty_caches:
@@ -114,6 +114,8 @@ class Bench:
         for _ in range(runs or self.runs):
             if empty_caches:
                 shutil.rmtree(self.cache, ignore_errors=True)
+            if without:
+                shutil.rmtree(self.directory / without, ignore_errors=True)
             time.sleep(pause)
             costs.append(self.once(command))
         return Cost(*(statistics.median(getattr(cost, field) for cost in costs)

@@ -67,17 +67,14 @@ void op_sort_by_key(void *rows, size_t count, size_t row_size)
 	g_free(spare);
 }
 
+/* Sampled addresses are as good as random, so it halves without a branch to mispredict. */
 size_t op_count_up_to(const void *rows, size_t count, size_t row_size, unsigned long long key)
 {
-	size_t low = 0, high = count;
+	size_t low = 0;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (key_of((const char *)rows + middle * row_size) <= key)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	for (; count > 1; count -= count / 2)
+		low += key_of((const char *)rows + (low + count / 2) * row_size) <= key ?
+			       count / 2 :
+			       0;
+	return low + (count && key_of((const char *)rows + low * row_size) <= key);
 }

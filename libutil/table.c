@@ -18,9 +18,9 @@ static inline char *row_at(const struct op_table *table, uint32_t id)
 	return (char *)table->rows + (size_t)id * table->row_size;
 }
 
-static inline bool same_key(const struct op_table *table, const void *a, const void *b)
+static inline bool same_key(const void *a, const void *b, size_t key_size)
 {
-	for (size_t at = 0; at < table->key_size; at += sizeof(uint64_t))
+	for (size_t at = 0; at < key_size; at += sizeof(uint64_t))
 		if (word_at(a, at) != word_at(b, at))
 			return false;
 	return true;
@@ -38,12 +38,13 @@ struct place {
 };
 
 /* Where @key is, or belongs.  Tags spare a look at other keys' rows, which are seldom in cache. */
-static inline struct place place_of(const struct op_table *table, const void *key)
+__attribute__((always_inline)) static inline struct place search(const struct op_table *table,
+								 const void *key, size_t key_size)
 {
 	uint32_t mask = id_mask(table), tag;
 	uint64_t hash = 0;
 
-	for (size_t at = 0; at < table->key_size; at += sizeof(uint64_t)) {
+	for (size_t at = 0; at < key_size; at += sizeof(uint64_t)) {
 		hash ^= word_at(key, at);
 		hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15U;
 	}
@@ -52,9 +53,19 @@ static inline struct place place_of(const struct op_table *table, const void *ke
 		uint32_t *slot = &table->slots[at & mask];
 
 		if (!*slot || ((*slot & ~mask) == tag &&
-			       same_key(table, key, row_at(table, (*slot & mask) - 1))))
+			       same_key(key, row_at(table, (*slot & mask) - 1), key_size)))
 			return (struct place){ slot, tag };
 	}
+}
+
+/* The sizes on the per-sample path each get a search without loops over the key. */
+static inline struct place place_of(const struct op_table *table, const void *key)
+{
+	if (table->key_size == sizeof(uint64_t))
+		return search(table, key, sizeof(uint64_t));
+	if (table->key_size == 2 * sizeof(uint64_t))
+		return search(table, key, 2 * sizeof(uint64_t));
+	return search(table, key, table->key_size);
 }
 
 /* OP_NONE if it is empty. */

@@ -10,8 +10,8 @@
 
 void op_blank_controls(GString *text, size_t start)
 {
-	for (char *at = text->str + start; at < text->str + text->len; at++)
-		if (g_ascii_iscntrl(*at))
+	for (char *at = text->str + start, *end = text->str + text->len; at < end; at++)
+		if ((unsigned char)*at < ' ' || *at == '\x7f')
 			*at = ' ';
 }
 
@@ -46,7 +46,9 @@ static struct op_place describe(op_script_stream *stream, const struct op_site *
 	struct op_place place = { .image = op_session_intern(session, image_name),
 				  .key = site->key,
 				  .in_file = image->kind == OP_IMAGE_FILE,
-				  .symbol_id = site->symbol };
+				  .symbol_id = site->symbol,
+				  .may_change = image->kind != OP_IMAGE_FILE &&
+						image->kind != OP_IMAGE_KERNEL_FILE };
 
 	if (site->symbol != OP_NONE) {
 		const struct op_session_symbol *symbol = &session->symbols.rows[site->symbol];
@@ -58,7 +60,7 @@ static struct op_place describe(op_script_stream *stream, const struct op_site *
 	}
 	g_string_append_printf(text, " (%s)", place.image);
 	op_blank_controls(text, 0);
-	place.text = op_session_intern(session, text->str);
+	place.text = g_string_chunk_insert(session->strings, text->str);
 	place.text_length = text->len;
 	return place;
 }
@@ -71,7 +73,7 @@ static const struct op_place *place_of(op_script_stream *stream, uint32_t id)
 	if (id >= stream->places->len)
 		g_array_set_size(stream->places, id + 1);
 	place = &g_array_index(stream->places, struct op_place, id);
-	if (!place->text || place->symbol_id != site->symbol)
+	if (!place->text || (place->may_change && place->symbol_id != site->symbol))
 		*place = describe(stream, site);
 	return place;
 }

@@ -10,7 +10,8 @@ struct op_place {
 	const char *symbol; /* NULL if it has none */
 	uint64_t offset;    /* from the symbol */
 	uint64_t key;
-	bool in_file; /* the key is an offset in a file */
+	bool may_change; /* generated code can be named late */
+	bool in_file;	 /* the key is an offset in a file */
 	/* " symbol+0xoffset (image)", with no control characters. */
 	const char *text;
 	size_t text_length;

@@ -107,18 +107,21 @@ void op_write_sample_text(op_script_stream *stream, const struct op_record *samp
 	bool is_tracepoint = event->attr.type == PERF_TYPE_TRACEPOINT;
 	bool has_stack = op_has_stacks(&event->attr);
 	GString *line = g_string_truncate(stream->line, 0);
+	size_t untrusted;
 
 	put_thread(line, thread, has_stack ? 0 : 16);
+	op_blank_controls(line, 0);
 	put_moment(line, sample, event->attr.sample_type);
 	if (!is_tracepoint) {
 		put_number(line, sample->sample.period, 10, 10, ' ');
 		put(line, " ");
 	}
+	untrusted = line->len;
 	put_right(line, event->name, strlen(event->name), stream->name_width, ' ');
 	put(line, ": ");
 	if (is_tracepoint)
 		op_tracepoints_print(stream->tracepoints, sample, line);
-	op_blank_controls(line, 0);
+	op_blank_controls(line, untrusted);
 	if (has_stack) {
 		put_stack(stream, sample->sample.ip);
 	} else if (!is_tracepoint) {

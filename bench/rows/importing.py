@@ -18,21 +18,26 @@ def record_stacks(bench: Bench, rounds: int) -> None:
 def import_and_report(bench: Bench) -> Iterator[Result]:
     record_stacks(bench, 10)
     # opimport makes a session, so it is timed warm, as a recorder is.
-    warm = bench.time(["opimport", "perf.data"])
-    cold = bench.time(["opimport", "perf.data"], empty_caches=True)
+    command = ["opimport", "perf.data"]
+    again = bench.time(command)
+    warm = bench.time(command, without="oprofile_data")
+    cold = bench.time(command, without="oprofile_data", empty_caches=True)
     report = bench.time(["opreport", "-l"], empty_caches=True)
     # With inlines or children, perf can take many seconds and gigabytes over these chains.
     perf = bench.time([*PERF_REPORT, "--no-inline", "--no-children"], empty_caches=True)
     yield by_wall("import", warm + report, perf, 5)
     # The first import under a kernel also waits for it to list its symbols.
     yield by_wall("import-cold", cold + report, perf, 3)
+    # A third import into one directory also waits for the disk to remove the oldest session.
+    yield by_wall("import-again", again + report, perf, 3)
 
 
 @row("opscript")
 def script(bench: Bench) -> Iterator[Result]:
     record_stacks(bench, 10)
-    yield by_wall("opscript", bench.time(["opscript", "perf.data"], empty_caches=True),
-                  bench.time(["perf", "script", "--no-inline"], empty_caches=True), 5)
+    perf = bench.time(["perf", "script", "--no-inline"], empty_caches=True)
+    yield by_wall("opscript", bench.time(["opscript", "perf.data"], empty_caches=True), perf, 5)
+    yield by_wall("opscript-warm", bench.time(["opscript", "perf.data"]), perf, 5)
 
 
 @row("import-memory")

@@ -36,6 +36,7 @@ struct op_converter {
 	uint64_t off_cpu_period;
 	int64_t clock_origin;
 	OP_TABLE(struct known_origin) origins;
+	struct known_origin last_origin;
 	GArray *waiting; /* of struct waiting, oldest first */
 	op_frames frames;
 };
@@ -97,6 +98,7 @@ op_converter *op_converter_new(op_session *session, const op_layout *layout,
 	converter->events = g_array_new(false, false, sizeof(uint32_t));
 	converter->waiting = g_array_new(false, false, sizeof(struct waiting));
 	op_table_init(&converter->origins, struct known_origin, context);
+	converter->last_origin.context = OP_NONE;
 	add_new_events(converter);
 	return converter;
 }
@@ -148,10 +150,16 @@ static void count(op_converter *converter, const struct origin *origin, uint32_t
 		  uint64_t samples, uint64_t period)
 {
 	struct known_origin key = { *origin, OP_NONE };
-	struct known_origin *known = op_table_get(&converter->origins, &key);
+	struct known_origin *known = &converter->last_origin;
 
-	if (known->context == OP_NONE)
-		known->context = add_context(converter, origin);
+	/* Samples come in runs from one thread. */
+	if (known->context == OP_NONE || memcmp(&known->origin, origin, sizeof(*origin)) != 0) {
+		struct known_origin *row = op_table_get(&converter->origins, &key);
+
+		if (row->context == OP_NONE)
+			row->context = add_context(converter, origin);
+		*known = *row;
+	}
 	op_session_count(converter->session,
 			 (struct op_count){ known->context, stack, samples, period });
 }

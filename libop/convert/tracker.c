@@ -360,14 +360,14 @@ uint32_t op_tracker_site(op_tracker *tracker, struct op_process *process, uint64
 		return recent->site;
 	mapping = op_tracker_mapping(tracker, process, address - is_return);
 	/* In the kernel all get one key, because the address itself would give away its layout. */
-	if (!mapping)
-		return process ? OP_NONE :
-				 op_code_site(tracker->codes, tracker->kernel.hidden, 0, false);
-	if (process && mapping->label && op_label_allows_jit(mapping->label))
+	if (!mapping && !process)
+		return op_code_site(tracker->codes, tracker->kernel.hidden, 0, false);
+	if (process && mapping && mapping->label && op_label_allows_jit(mapping->label))
 		return op_jit_site(jit_of(tracker, process), mapping, address, is_return,
 				   tracker->now);
-	site = op_code_site(tracker->codes, mapping->code, op_mapping_key(mapping, address),
-			    is_return);
+	site = mapping ? op_code_site(tracker->codes, mapping->code,
+				      op_mapping_key(mapping, address), is_return) :
+			 OP_NONE;
 	/* A running kernel is surveyed again for as long as code without names is looked up. */
 	if (process || !tracker->kernel.is_running || op_code_image(tracker->codes, mapping->code))
 		*recent = (struct recent_site){ address, space->stamp, site, is_return };

@@ -21,9 +21,11 @@ static bool next_symbol(FILE *list, char line[LONGEST_LINE], struct op_symbol *s
 {
 	char *rest;
 
-	if (!fgets(line, LONGEST_LINE, list))
+	if (!fgets_unlocked(line, LONGEST_LINE, list))
 		return false;
-	symbol->address = g_ascii_strtoull(line, &rest, 16);
+	/* strtoull() would be a third of our time on 100,000 lines. */
+	for (rest = line, symbol->address = 0; g_ascii_isxdigit(*rest); rest++)
+		symbol->address = symbol->address << 4 | ((*rest & 0xf) + 9 * (*rest >> 6));
 	rest += strnlen(rest, strlen(" T "));
 	rest[strcspn(rest, "\t\r\n")] = '\0';
 	symbol->name = rest;

@@ -16,7 +16,7 @@ struct op_symtab {
 	size_t count;
 	const char *strings;
 	size_t strings_size;
-	GArray *own_entries;
+	GString *own_entries; /* as bytes, which are appended without a call */
 	GString *own_strings;
 	GBytes *saved;
 };
@@ -27,14 +27,15 @@ op_symtab *op_symtab_new(const char *strings, size_t size)
 
 	table->strings = strings;
 	table->strings_size = size;
-	table->own_entries = g_array_new(false, false, sizeof(struct entry));
+	table->own_entries = g_string_new(NULL);
 	table->own_strings = strings ? NULL : g_string_new(NULL);
 	return table;
 }
 
 void op_symtab_free(op_symtab *table)
 {
-	g_clear_pointer(&table->own_entries, g_array_unref);
+	if (table->own_entries)
+		g_string_free(table->own_entries, true);
 	g_clear_pointer(&table->saved, g_bytes_unref);
 	if (table->own_strings)
 		g_string_free(table->own_strings, true);
@@ -54,7 +55,7 @@ void op_symtab_add(op_symtab *table, const struct op_symbol *symbol, bool sized,
 
 	if (table->own_strings)
 		op_put_string(table->own_strings, symbol->name);
-	g_array_append_val(table->own_entries, entry);
+	op_put_bytes(table->own_entries, &entry, sizeof(entry));
 }
 
 static size_t merge_aliases(struct entry *entries, size_t count)
@@ -96,10 +97,11 @@ static size_t innermost(const struct entry *entries, size_t count, uint64_t addr
 
 void op_symtab_finish(op_symtab *table)
 {
-	struct entry *entries = (struct entry *)table->own_entries->data;
+	struct entry *entries = (struct entry *)table->own_entries->str;
+	size_t added = table->own_entries->len / sizeof(*entries);
 
-	op_sort_by_key(entries, table->own_entries->len, sizeof(*entries));
-	table->count = merge_aliases(entries, table->own_entries->len);
+	op_sort_by_key(entries, added, sizeof(*entries));
+	table->count = merge_aliases(entries, added);
 	for (size_t i = 0; i < table->count; i++) {
 		struct entry *entry = &entries[i];
 

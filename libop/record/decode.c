@@ -22,6 +22,17 @@ static inline uint64_t u64_if(struct op_cursor *cur, uint64_t present, uint64_t 
 	return present ? op_cursor_u64(cur) : otherwise;
 }
 
+/* Assigning a whole cursor goes through a temporary, which stalls the CPU on every sample. */
+static inline void slice_into(struct op_cursor *field, struct op_cursor *cur, uint64_t count,
+			      uint64_t item_size)
+{
+	struct op_cursor slice = op_cursor_slice(cur, count, item_size);
+
+	field->data = slice.data;
+	field->size = slice.size;
+	field->swap = slice.swap;
+}
+
 static inline void read_task(struct op_cursor *cur, struct op_record *record)
 {
 	record->pid = op_cursor_u32(cur);
@@ -78,12 +89,12 @@ static void read_user_state(struct op_cursor *cur, const struct perf_event_attr 
 	sample->regs_abi = u64_if(cur, attr->sample_type & PERF_SAMPLE_REGS_USER, 0);
 	sample->regs_mask = attr->sample_regs_user;
 	if (sample->regs_abi)
-		sample->regs = op_cursor_slice(cur, words(attr->sample_regs_user), WORD);
+		slice_into(&sample->regs, cur, words(attr->sample_regs_user), WORD);
 	sample->stack_room = u64_if(cur, attr->sample_type & PERF_SAMPLE_STACK_USER, 0);
 	if (sample->stack_room) {
 		struct op_cursor room = op_cursor_slice(cur, sample->stack_room, 1);
 
-		sample->stack = op_cursor_slice(&room, op_cursor_u64(cur), 1);
+		slice_into(&sample->stack, &room, op_cursor_u64(cur), 1);
 		cur->overrun |= room.overrun;
 	}
 }
@@ -106,20 +117,20 @@ static void read_sample(struct op_cursor *cur, const struct perf_event_attr *att
 		sample->read = slice_read(cur, attr->read_format);
 	sample->chain_limit = attr->sample_max_stack;
 	if (type & PERF_SAMPLE_CALLCHAIN)
-		sample->callchain = op_cursor_slice(cur, op_cursor_u64(cur), WORD);
+		slice_into(&sample->callchain, cur, op_cursor_u64(cur), WORD);
 	if (type & PERF_SAMPLE_RAW)
-		sample->raw = op_cursor_slice(cur, op_cursor_u32(cur), 1);
+		slice_into(&sample->raw, cur, op_cursor_u32(cur), 1);
 	if (type & PERF_SAMPLE_BRANCH_STACK) {
 		uint64_t count = op_cursor_u64(cur);
 
 		u64_if(cur, attr->branch_sample_type & PERF_SAMPLE_BRANCH_HW_INDEX, 0);
-		sample->branches = op_cursor_slice(cur, count, BRANCH_WORDS * WORD);
+		slice_into(&sample->branches, cur, count, BRANCH_WORDS * WORD);
 		sample->branches_are_calls =
 			attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK;
 		op_cursor_slice(cur, attr->branch_sample_type & BRANCH_COUNTERS ? count : 0, WORD);
 	}
 	read_user_state(cur, attr, sample);
-	sample->rest = op_cursor_slice(cur, op_cursor_left(cur), 1);
+	slice_into(&sample->rest, cur, op_cursor_left(cur), 1);
 }
 
 struct op_sample_rest op_sample_decode_rest(const struct perf_event_attr *attr,
