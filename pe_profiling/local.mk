@@ -7,6 +7,8 @@ pe_profiling_libperf_a_SOURCES = \
 	pe_profiling/host_code.h \
 	pe_profiling/negotiate.c \
 	pe_profiling/negotiate.h \
+	pe_profiling/overlap.c \
+	pe_profiling/overlap.h \
 	pe_profiling/perf_event.c \
 	pe_profiling/perf_event.h \
 	pe_profiling/procfs.c \

@@ -86,7 +86,10 @@ static bool convert(opimport *import, op_session *session, GError **error)
 		return false;
 	finish_run(converter, recording);
 	op_recorded_code_name_kernel(&intake->code, session, first_site);
-	return true;
+	return !recording->truncated || op_converter_run(converter)->totals.attributed ||
+	       op_fail(error, OP_ERROR_CORRUPT,
+		       "The recording is truncated before its first sample, so the stored sessions "
+		       "are left as they are. Copy or record it again.");
 }
 
 static void say_done(const opimport *import, const op_session *session)

@@ -9,6 +9,7 @@
 #include "libutil/clock.h"
 #include "libutil/error.h"
 #include "libutil/text.h"
+#include "pe_profiling/overlap.h"
 #include "pe_profiling/perf_event.h"
 #include "pe_profiling/procfs.h"
 #include "pe_profiling/resync.h"
@@ -27,12 +28,6 @@ struct descriptor {
 	uint32_t ring;
 };
 
-/* The descriptor whose samples count for one thread, where two may see it. */
-struct owner {
-	uint32_t tid, event, cpu, zero;
-	uint64_t id;
-};
-
 struct op_sampler {
 	op_layout *layout;
 	GPtrArray *events; /* borrowed; the last is @tasks */
@@ -45,10 +40,9 @@ struct op_sampler {
 	unsigned ring_count;
 	size_t ring_size; /* of those for samples */
 	struct op_resync resync;
-	unsigned *polled; /* for each ring, the descriptor that it is waited for through */
-	uint64_t lost;	  /* as LOST records have told */
-	bool may_overlap;
-	OP_TABLE(struct owner) owners;
+	unsigned *polled;    /* for each ring, the descriptor that it is waited for through */
+	uint64_t lost;	     /* as LOST records have told */
+	op_overlap *overlap; /* NULL unless threads started while we attached */
 };
 
 static struct descriptor *descriptor_at(const op_sampler *sampler, unsigned index)
@@ -163,7 +157,8 @@ static bool open_threads(op_sampler *sampler, const struct op_sampling *sampling
 		}
 		if (g_hash_table_size(attached) == before)
 			break;
-		sampler->may_overlap = scan > 0;
+		if (scan == 1)
+			sampler->overlap = op_overlap_new();
 	}
 	return sampler->descriptors->len ||
 	       op_fail(error, OP_ERROR_NOT_FOUND,
@@ -269,7 +264,6 @@ op_sampler *op_sampler_open(const struct op_sampling *sampling, GError **error)
 	sampler->ring_count = 2 * cpus->len;
 	sampler->rings = g_new0(struct op_ring, sampler->ring_count);
 	sampler->polled = g_new0(unsigned, sampler->ring_count);
-	op_table_init(&sampler->owners, struct owner, id);
 	add_events(sampler, sampling);
 	op_raise_limits();
 	if (sampling->target == OP_TARGET_PROCESS)
@@ -302,7 +296,7 @@ void op_sampler_free(op_sampler *sampler)
 	op_event_free(sampler->tasks);
 	op_layout_free(sampler->layout);
 	op_resync_clear(&sampler->resync);
-	op_table_clear(&sampler->owners.base);
+	g_clear_pointer(&sampler->overlap, op_overlap_free);
 	g_free(sampler->rings);
 	g_free(sampler->polled);
 	g_free(sampler);
@@ -347,33 +341,6 @@ void op_sampler_wait(op_sampler *sampler, struct pollfd *others, size_t count, i
 			sampler->polled[i] = next_on_ring(sampler, sampler->polled[i]);
 }
 
-static void forget_owners(op_sampler *sampler, uint32_t tid)
-{
-	for (unsigned cpu = 0; cpu < sampler->cpus->len; cpu++) {
-		for (uint32_t event = 0; event < sampler->layout->events->len; event++) {
-			struct owner key = { tid, event, g_array_index(sampler->cpus, int, cpu), 0,
-					     0 };
-			uint32_t row = op_table_find(&sampler->owners, &key);
-
-			if (row != OP_NONE)
-				sampler->owners.rows[row].id = 0;
-		}
-	}
-}
-
-static bool is_seen_twice(op_sampler *sampler, const struct op_record *record)
-{
-	struct owner key = { record->tid, record->event, record->cpu, 0, 0 }, *owner;
-
-	if (record->type == PERF_RECORD_FORK)
-		forget_owners(sampler, record->tid);
-	if (record->type != PERF_RECORD_SAMPLE)
-		return false;
-	owner = op_table_get(&sampler->owners, &key);
-	owner->id = owner->id ? owner->id : record->id;
-	return owner->id != record->id;
-}
-
 struct relay {
 	op_sampler *sampler;
 	op_record_sink *sink;
@@ -396,7 +363,7 @@ static bool drain_once(const struct op_record *record, void *data, GError **erro
 		return relay_made_up(record, data, error);
 	if (record->type == PERF_RECORD_LOST)
 		relay->sampler->lost += record->lost;
-	return (relay->sampler->may_overlap && is_seen_twice(relay->sampler, record)) ||
+	return (relay->sampler->overlap && op_overlap_is_repeat(relay->sampler->overlap, record)) ||
 	       relay->sink(record, relay->data, error);
 }
 

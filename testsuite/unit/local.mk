@@ -9,6 +9,7 @@ testsuite_unit_tests_SOURCES = \
 	testsuite/unit/main.c \
 	testsuite/unit/perf_file.c \
 	testsuite/unit/perf_file.h \
+	testsuite/unit/overlap.c \
 	testsuite/unit/recording.c \
 	testsuite/unit/sample_fields.c \
 	testsuite/unit/storage.c \
