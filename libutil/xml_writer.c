@@ -13,6 +13,7 @@
 #define LIBXML "libxml2.so.2"
 #endif
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration */
 #define FUNCTION(name) typeof(name) *(name)
 #define LOAD(name) (xml->name = dlsym(library, #name))
 

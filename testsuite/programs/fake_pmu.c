@@ -26,7 +26,9 @@ static uint64_t reads[MOST_FDS]; /* 0 unless the descriptor is ours */
 
 static long setting(const char *name, long otherwise)
 {
-	return getenv(name) ? strtol(getenv(name), NULL, 10) : otherwise;
+	const char *text = getenv(name);
+
+	return text ? strtol(text, NULL, 10) : otherwise;
 }
 
 static int is_hardware(const struct perf_event_attr *attr)
