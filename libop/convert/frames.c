@@ -72,7 +72,7 @@ static inline const struct op_frame_rule *rule_of(op_frames *frames, op_tracker 
 						  const op_unwinder *unwinder, uint32_t site)
 {
 	if (!frames->rules)
-		frames->rules = g_ptr_array_new_with_free_func((GDestroyNotify)op_frame_rule_free);
+		frames->rules = g_ptr_array_new_with_free_func(g_free);
 	if (site >= frames->rules->len)
 		g_ptr_array_set_size(frames->rules, (int)site + 1);
 	if (!frames->rules->pdata[site]) {

@@ -57,7 +57,7 @@ static struct op_frame_rule *find_trampoline_rule(op_image *image, uint64_t addr
 	struct op_frame_rule *rule = op_cfi_rule(op_image_cfi(image), address);
 
 	if (rule && !rule->is_signal)
-		g_clear_pointer(&rule, op_frame_rule_free);
+		g_clear_pointer(&rule, g_free);
 	return rule;
 }
 
@@ -106,10 +106,10 @@ static inline bool load(op_unwinder *unwinder, uint64_t address, uint64_t *value
 	return !stack.overrun || stop_outside_copy(unwinder);
 }
 
-static inline bool add_to_register(op_unwinder *unwinder, uint64_t number, uint64_t offset,
+static inline bool add_to_register(op_unwinder *unwinder, uint8_t number, uint64_t offset,
 				   uint64_t *value)
 {
-	if (number > OP_CFI_CFA || !(unwinder->known >> number & 1))
+	if (!(unwinder->known >> number & 1))
 		return stop(unwinder, OP_STACK_NO_RULE);
 	*value = unwinder->registers[number] + offset;
 	return true;
@@ -141,52 +141,78 @@ static bool calculate(uint8_t operation, uint64_t *left, uint64_t right)
 	}
 }
 
+/* False, having read nothing, unless @operation pushes a constant. */
+static bool read_constant(uint8_t operation, struct op_cursor *expression, uint64_t *value)
+{
+	unsigned size, unused_bits;
+
+	if (operation >= DW_OP_lit0 && operation <= DW_OP_lit31) {
+		*value = operation - DW_OP_lit0;
+	} else if (operation == DW_OP_constu || operation == DW_OP_consts) {
+		*value = operation == DW_OP_constu ? op_cursor_varint(expression) :
+						     (uint64_t)op_cursor_signed_varint(expression);
+	} else if (operation >= DW_OP_const1u && operation <= DW_OP_const8s) {
+		/* For each size there is an unsigned operation, and then a signed one. */
+		size = 1U << (operation - DW_OP_const1u) / 2;
+		unused_bits = 64 - 8 * size;
+		*value = size == 1 ? op_cursor_u8(expression) :
+			 size == 2 ? op_cursor_u16(expression) :
+				     op_cursor_sized(expression, size);
+		if ((operation - DW_OP_const1u) % 2)
+			*value = (int64_t)(*value << unused_bits) >> unused_bits;
+	} else {
+		return false;
+	}
+	return true;
+}
+
 /*
  * Knows the operations that compilers, linkers and assembly code use for the PLT, signal frames
  * and realigned stacks.  @top is the last of *@depth operands, and has room for another above it.
  */
-static bool operate(op_unwinder *unwinder, const Dwarf_Op *op, uint64_t *top, unsigned *depth)
+static bool operate(op_unwinder *unwinder, struct op_cursor *expression, uint64_t *top,
+		    unsigned *depth)
 {
+	uint8_t operation = op_cursor_u8(expression);
 	unsigned before = (*depth)++;
 
-	if (op->atom >= DW_OP_breg0 && op->atom <= DW_OP_breg31)
-		return add_to_register(unwinder, op->atom - DW_OP_breg0, op->number, top + 1);
-	if (op->atom == DW_OP_bregx)
-		return add_to_register(unwinder, op->number, op->number2, top + 1);
-	if (op->atom == DW_OP_call_frame_cfa)
-		return add_to_register(unwinder, OP_CFI_CFA, 0, top + 1);
-	if (op->atom >= DW_OP_lit0 && op->atom <= DW_OP_lit31) {
-		top[1] = op->atom - DW_OP_lit0;
-		return true;
+	if (operation == DW_OP_bregx || (operation >= DW_OP_breg0 && operation <= DW_OP_breg31)) {
+		uint8_t base = op_cfi_register(operation == DW_OP_bregx ?
+						       op_cursor_varint(expression) :
+						       (uint64_t)operation - DW_OP_breg0);
+
+		return add_to_register(unwinder, base, op_cursor_signed_varint(expression),
+				       top + 1);
 	}
-	if (op->atom >= DW_OP_const1u && op->atom <= DW_OP_consts) {
-		top[1] = op->number;
+	if (read_constant(operation, expression, top + 1))
 		return true;
-	}
 	*depth = before;
-	if (before && op->atom == DW_OP_deref)
+	if (before && operation == DW_OP_deref)
 		return load(unwinder, *top, top);
-	if (before && op->atom == DW_OP_plus_uconst)
-		return calculate(DW_OP_plus, top, op->number);
+	if (before && operation == DW_OP_plus_uconst)
+		return calculate(DW_OP_plus, top, op_cursor_varint(expression));
 	*depth = before - 1;
-	return (before && op->atom == DW_OP_drop) ||
-	       (before > 1 && calculate(op->atom, top - 1, *top)) ||
+	return (before && operation == DW_OP_drop) ||
+	       (before > 1 && calculate(operation, top - 1, *top)) ||
 	       stop(unwinder, OP_STACK_NO_RULE);
 }
 
 static bool evaluate(op_unwinder *unwinder, const struct op_cfi_place *place, uint64_t *value)
 {
-	uint64_t operands[MOST_OPERANDS + 1] = { 0 };
-	unsigned depth = 0;
+	struct op_cursor expression =
+		op_cursor_over(place->expression, place->expression_size, false);
+	/* The expression of any register but the CFA starts with that as its first operand. */
+	uint64_t operands[MOST_OPERANDS + 1] = { 0, unwinder->registers[OP_CFI_CFA] };
+	unsigned depth = place->target != OP_CFI_CFA;
 
-	for (uint32_t i = 0; i < place->expression_length; i++) {
+	while (op_cursor_left(&expression)) {
 		if (depth == MOST_OPERANDS)
 			return stop(unwinder, OP_STACK_NO_RULE);
-		if (!operate(unwinder, &place->expression[i], &operands[depth], &depth))
+		if (!operate(unwinder, &expression, &operands[depth], &depth))
 			return false;
 	}
 	*value = operands[depth];
-	return depth || stop(unwinder, OP_STACK_NO_RULE);
+	return (depth && !expression.overrun) || stop(unwinder, OP_STACK_NO_RULE);
 }
 
 static inline bool recover(op_unwinder *unwinder, const struct op_cfi_place *place, uint64_t *value)

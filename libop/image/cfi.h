@@ -1,39 +1,8 @@
-/* Call frame information: how to get from the registers at an address to those of its caller. */
+/* The call frame information of one binary. */
 #pragma once
 
-#include <elfutils/libdw.h>
-
 #include "libop/image/elf_file.h"
-
-/* Registers go by their DWARF numbers.  Higher ones never take part in finding a caller. */
-#define OP_CFI_REGISTERS 17
-/* A further register, for the canonical frame address: the stack pointer before the call. */
-#define OP_CFI_CFA OP_CFI_REGISTERS
-
-/* Where the value of the register @target is: at @base + @offset, or where @expression says. */
-struct op_cfi_place {
-	uint8_t target, base;
-	bool in_memory; /* else the place is the value itself */
-	uint32_t expression_length;
-	int64_t offset;
-	Dwarf_Op *expression;
-};
-
-struct op_frame_rule {
-	bool is_outermost;
-	bool is_signal;	 /* its caller was interrupted, and made no call */
-	bool is_guessed; /* the code has no CFI */
-	uint8_t return_register;
-	uint8_t count;
-	/* The CFA first.  Registers that are not listed keep their values. */
-	struct op_cfi_place places[];
-};
-
-/* A copy of @head that takes over its @places. */
-struct op_frame_rule *op_frame_rule_new(const struct op_frame_rule *head,
-					const struct op_cfi_place *places);
-/* It takes NULL too. */
-void op_frame_rule_free(struct op_frame_rule *rule);
+#include "libop/image/frame_rule.h"
 
 typedef struct op_cfi op_cfi;
 typedef const op_elf_file *op_debug_file_finder(void *data);

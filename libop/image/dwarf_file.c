@@ -3,16 +3,8 @@
 #include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
-#include <libdeflate.h>
 
-/* No deflate stream grows more. */
-#define MOST_INFLATION 1032
-
-struct section {
-	struct op_cursor bytes;
-	void *inflated;
-	bool sought;
-};
+#include "libop/image/debug_section.h"
 
 struct op_dwarf {
 	op_elf_file file; /* a borrowed copy; for a module, with the relocated Elf */
@@ -21,8 +13,7 @@ struct op_dwarf {
 	Dwarf *libdw, *shared_libdw;
 	uint64_t bias;
 	struct op_span code;
-	bool swap;
-	struct section sections[OP_DEBUG_SECTIONS];
+	struct op_cursor sections[OP_DEBUG_SECTIONS]; /* without data until they are needed */
 	GArray *units; /* of struct op_die_span; NULL until it is needed */
 };
 
@@ -83,15 +74,12 @@ op_dwarf *op_dwarf_open(const op_elf_file *file, const op_elf_file *shared)
 		op_dwarf_free(dwarf);
 		return NULL;
 	}
-	dwarf->swap = (header.e_ident[EI_DATA] == ELFDATA2MSB) != (G_BYTE_ORDER == G_BIG_ENDIAN);
 	dwarf->code = find_code(dwarf->file.elf);
 	return dwarf;
 }
 
 void op_dwarf_free(op_dwarf *dwarf)
 {
-	for (unsigned i = 0; i < OP_DEBUG_SECTIONS; i++)
-		g_free(dwarf->sections[i].inflated);
 	g_clear_pointer(&dwarf->units, g_array_unref);
 	if (dwarf->relocator)
 		dwfl_end(dwarf->relocator);
@@ -111,58 +99,13 @@ bool op_dwarf_is_code(const op_dwarf *dwarf, struct op_span span)
 	return dwarf->code.start <= span.start && span.start < MIN(span.end, dwarf->code.end);
 }
 
-/* libdeflate takes less than half the time of zlib, which libelf would use. */
-static void inflate_section(op_dwarf *dwarf, Elf_Scn *from, uint64_t size, struct section *section)
-{
-	size_t skipped = gelf_getclass(dwarf->file.elf) == ELFCLASS32 ? sizeof(Elf32_Chdr) :
-									sizeof(Elf64_Chdr);
-	const Elf_Data *data = elf_rawdata(from, NULL);
-	struct libdeflate_decompressor *inflater;
-
-	if (!data || data->d_size < skipped || size / MOST_INFLATION > data->d_size)
-		return;
-	section->inflated = g_try_malloc(size);
-	inflater = libdeflate_alloc_decompressor();
-	if (section->inflated && inflater &&
-	    !libdeflate_zlib_decompress(inflater, (const char *)data->d_buf + skipped,
-					data->d_size - skipped, section->inflated, size, NULL))
-		section->bytes = op_cursor_over(section->inflated, size, dwarf->swap);
-	libdeflate_free_decompressor(inflater);
-}
-
-static void read_section(op_dwarf *dwarf, const char *name, struct section *section)
-{
-	g_autofree char *old_name = g_strconcat(".z", name + 1, NULL);
-	GElf_Shdr header;
-	Elf_Scn *found = op_elf_find_section(&dwarf->file, name, &header);
-	const Elf_Data *data;
-	GElf_Chdr compression;
-
-	if (!found) {
-		found = op_elf_find_section(&dwarf->file, old_name, &header);
-		elf_compress_gnu(found, 0, 0); /* fails if libdw has done it */
-	} else if (gelf_getchdr(found, &compression)) {
-		if (compression.ch_type == ELFCOMPRESS_ZLIB) {
-			inflate_section(dwarf, found, compression.ch_size, section);
-			return;
-		}
-		if (elf_compress(found, 0, 0) < 0)
-			return;
-	}
-	data = elf_getdata(found, NULL);
-	if (data && data->d_buf)
-		section->bytes = op_cursor_over(data->d_buf, data->d_size, dwarf->swap);
-}
-
 struct op_cursor op_dwarf_section(op_dwarf *dwarf, enum op_dwarf_section which)
 {
 	static const char *const names[] = { ".debug_line", ".debug_line_str", ".debug_str" };
-	struct section *section = &dwarf->sections[which];
 
-	if (!section->sought)
-		read_section(dwarf, names[which], section);
-	section->sought = true;
-	return section->bytes;
+	if (!dwarf->sections[which].data)
+		dwarf->sections[which] = op_debug_section(&dwarf->file, names[which]);
+	return dwarf->sections[which];
 }
 
 bool op_dwarf_units_are_compressed(const op_dwarf *dwarf)
@@ -215,6 +158,39 @@ static void add_aranges(op_dwarf *dwarf)
 	}
 }
 
+static void set_section_types(const op_elf_file *file, const char *const *names, uint32_t type)
+{
+	for (GElf_Shdr header; *names; names++) {
+		Elf_Scn *section = op_elf_find_section(file, *names, &header);
+
+		if (section && header.sh_flags & SHF_COMPRESSED) {
+			header.sh_type = type;
+			gelf_update_shdr(section, &header);
+		}
+	}
+}
+
+/* libdw would slowly inflate every section that it sees.  Half of them are of no use here. */
+static Dwarf *start_libdw(const op_elf_file *file)
+{
+	static const char *const used[] = { ".debug_info",    ".debug_str",
+					    ".debug_abbrev",  ".debug_rnglists",
+					    ".debug_ranges",  ".debug_line_str",
+					    ".debug_addr",    ".debug_str_offsets",
+					    ".debug_aranges", NULL };
+	static const char *const unused[] = { ".debug_loclists", ".debug_loc",
+					      ".debug_line",	 ".debug_frame",
+					      ".debug_macro",	 ".debug_macinfo",
+					      ".debug_pubnames", NULL };
+	Dwarf *libdw;
+
+	op_inflate_debug_sections(file, used);
+	set_section_types(file, unused, SHT_NOBITS);
+	libdw = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+	set_section_types(file, unused, SHT_PROGBITS);
+	return libdw;
+}
+
 /* clang leaves out .debug_aranges, but only there can strict DWARF 2 give a unit several ranges. */
 static void index_units(op_dwarf *dwarf)
 {
@@ -224,10 +200,10 @@ static void index_units(op_dwarf *dwarf)
 	Dwarf_Die die;
 
 	if (!dwarf->libdw)
-		dwarf->libdw = dwarf_begin_elf(dwarf->file.elf, DWARF_C_READ, NULL);
+		dwarf->libdw = start_libdw(&dwarf->file);
 	/* By itself, libdw would not look for it in an archive. */
 	if (dwarf->libdw && dwarf->shared) {
-		dwarf->shared_libdw = dwarf_begin_elf(dwarf->shared->elf, DWARF_C_READ, NULL);
+		dwarf->shared_libdw = start_libdw(dwarf->shared);
 		dwarf_setalt(dwarf->libdw, dwarf->shared_libdw);
 	}
 	dwarf->units = g_array_new(false, false, sizeof(struct op_die_span));

@@ -15,6 +15,7 @@ static op_elf_file *new_file(int fd, const char *path, enum op_elf_access access
 	file->fd = fd;
 	file->path = g_strdup(path);
 	file->access = access;
+	file->inflated = g_ptr_array_new_with_free_func(g_free);
 	return file;
 }
 
@@ -66,6 +67,7 @@ void op_elf_file_free(op_elf_file *file)
 {
 	elf_end(file->elf);
 	op_close(&file->fd);
+	g_ptr_array_unref(file->inflated);
 	g_free(file->memory);
 	g_free(file->path);
 	g_free(file);
@@ -87,6 +89,15 @@ enum op_abi op_elf_abi(const op_elf_file *file)
 	if (!header)
 		return OP_ABI_64;
 	return header->e_machine == EM_X86_64 ? OP_ABI_32_ON_64 : OP_ABI_32;
+}
+
+struct op_cursor op_elf_bytes(const op_elf_file *file, const Elf_Data *data)
+{
+	bool is_big = elf_getident(file->elf, NULL)[EI_DATA] == ELFDATA2MSB;
+
+	if (!data || !data->d_buf)
+		return op_cursor_over("", 0, false);
+	return op_cursor_over(data->d_buf, data->d_size, is_big != (G_BYTE_ORDER == G_BIG_ENDIAN));
 }
 
 const char *op_elf_section_name(const op_elf_file *file, const GElf_Shdr *header)

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "libop/image/symtab.h"
+#include "libutil/cursor.h"
 #include "libutil/identity.h"
 
 enum op_elf_access {
@@ -30,6 +31,7 @@ typedef struct op_elf_file {
 	struct stat status; /* when it was opened */
 	struct op_identity identity;
 	void *memory;
+	GPtrArray *inflated; /* the bytes of sections that were compressed */
 } op_elf_file;
 
 /* Takes over @fd, even on failure.  @path is where its debug file is sought from. */
@@ -44,6 +46,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_elf_file, op_elf_file_free)
 bool op_elf_file_unchanged(const op_elf_file *file);
 
 enum op_abi op_elf_abi(const op_elf_file *file);
+
+/* Over @data, which is of @file or NULL, in the file's byte order. */
+struct op_cursor op_elf_bytes(const op_elf_file *file, const Elf_Data *data);
 
 /* NULL if there is none. */
 const char *op_elf_section_name(const op_elf_file *file, const GElf_Shdr *header);

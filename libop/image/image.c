@@ -1,6 +1,6 @@
 #include "libop/image/image.h"
 
-#include "libutil/cursor.h"
+#include "libop/image/debug_section.h"
 
 struct op_image {
 	op_elf_file *file, *debug_file, *shared_dwarf, *mini_debug;
@@ -106,10 +106,7 @@ const op_elf_file *op_image_debug_file(op_image *image)
 
 static bool has_dwarf(const op_elf_file *file)
 {
-	GElf_Shdr header;
-
-	return file && (op_elf_find_section(file, ".debug_line", &header) ||
-			op_elf_find_section(file, ".zdebug_line", &header));
+	return file && op_has_debug_section(file, ".debug_line");
 }
 
 const op_elf_file *op_image_dwarf_file(op_image *image)

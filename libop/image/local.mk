@@ -4,9 +4,15 @@ libop_libop_a_SOURCES += \
 	libop/image/bfd_object.h \
 	libop/image/cfi.c \
 	libop/image/cfi.h \
+	libop/image/cfi_program.c \
+	libop/image/cfi_program.h \
+	libop/image/cfi_table.c \
+	libop/image/cfi_table.h \
 	libop/image/cxx_names.c \
 	libop/image/cxx_names.h \
 	libop/image/debug_file.c \
+	libop/image/debug_section.c \
+	libop/image/debug_section.h \
 	libop/image/debuginfod.c \
 	libop/image/debuginfod.h \
 	libop/image/demangle.c \
@@ -18,6 +24,8 @@ libop_libop_a_SOURCES += \
 	libop/image/elf_file.c \
 	libop/image/elf_file.h \
 	libop/image/elf_symbols.c \
+	libop/image/frame_rule.c \
+	libop/image/frame_rule.h \
 	libop/image/image.c \
 	libop/image/image.h \
 	libop/image/inlines.c \

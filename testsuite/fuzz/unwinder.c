@@ -17,7 +17,7 @@ static void walk(op_unwinder unwinder, op_image *image, uint64_t offset)
 			op_unwinder_find_rule(&unwinder, image, op_unwinder_address(&unwinder));
 		bool moved = op_unwinder_step(&unwinder, rule);
 
-		op_frame_rule_free(rule);
+		g_free(rule);
 		if (!moved)
 			return;
 		g_assert_cmpuint(steps, <=, 2 * STACK_SIZE);

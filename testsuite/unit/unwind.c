@@ -7,13 +7,14 @@
 
 #define STACK_START 0x10000
 #define STACK_WORDS 32
+#define EXPRESSION_ROOM 24
 
 static uint64_t near_the_stack(void)
 {
 	return STACK_START + 8 * g_test_rand_int_range(-4, STACK_WORDS + 4);
 }
 
-static struct op_cfi_place random_place(uint8_t target)
+static struct op_cfi_place random_place(uint8_t target, uint8_t *room)
 {
 	static const uint8_t atoms[] = { DW_OP_breg7, DW_OP_breg31, DW_OP_lit8, DW_OP_deref,
 					 DW_OP_plus,  DW_OP_shl,    DW_OP_drop, DW_OP_skip };
@@ -22,12 +23,13 @@ static struct op_cfi_place random_place(uint8_t target)
 		.base = g_test_rand_int_range(0, OP_CFI_CFA + 1),
 		.in_memory = g_test_rand_bit(),
 		.offset = 8L * g_test_rand_int_range(-2, 3),
-		.expression_length = g_test_rand_bit() ? 0 : g_test_rand_int_range(1, 24),
+		.expression_size =
+			g_test_rand_bit() ? 0 : g_test_rand_int_range(1, EXPRESSION_ROOM),
 	};
 
-	place.expression = g_new0(Dwarf_Op, place.expression_length);
-	for (uint32_t i = 0; i < place.expression_length; i++)
-		place.expression[i].atom = atoms[g_test_rand_int_range(0, G_N_ELEMENTS(atoms))];
+	place.expression = place.expression_size ? room : NULL;
+	for (uint32_t i = 0; i < place.expression_size; i++)
+		room[i] = atoms[g_test_rand_int_range(0, G_N_ELEMENTS(atoms))];
 	return place;
 }
 
@@ -38,9 +40,10 @@ static struct op_frame_rule *random_rule(const struct op_unwind_arch *arch)
 					    .count = g_test_rand_int_range(1, 4) };
 	const uint8_t targets[] = { OP_CFI_CFA, arch->ip, arch->sp };
 	struct op_cfi_place places[G_N_ELEMENTS(targets)];
+	uint8_t expressions[G_N_ELEMENTS(targets)][EXPRESSION_ROOM];
 
 	for (unsigned i = 0; i < MIN(head.count, G_N_ELEMENTS(targets)); i++)
-		places[i] = random_place(targets[i]);
+		places[i] = random_place(targets[i], expressions[i]);
 	return op_frame_rule_new(&head, places);
 }
 
@@ -69,8 +72,8 @@ UNIT_TEST(unwind, any_rules_end_within_the_copy)
 		g_assert_true(op_unwinder_start(&unwinder, &sample));
 		rule = random_rule(unwinder.arch);
 		for (; op_unwinder_step(&unwinder, rule); all_steps++)
-			g_assert_cmpuint(++steps, <=, STACK_WORDS + 1);
-		op_frame_rule_free(rule);
+			g_assert_cmpuint(++steps, <=, sizeof(stack) + 1);
+		g_free(rule);
 	}
 	g_assert_cmpuint(all_steps, >, 100);
 }

@@ -1,0 +1,117 @@
+#include "libop/image/debug_section.h"
+
+#include <libdeflate.h>
+
+/* No deflate stream grows more. */
+#define MOST_INFLATION 1032
+/* A thread takes as long to start as this many bytes do to inflate. */
+#define WORTH_A_THREAD (128 << 10)
+
+struct inflation {
+	Elf_Scn *section;
+	struct op_cursor deflated;
+	void *bytes; /* NULL if the stream is damaged */
+	size_t size;
+	GThread *thread;
+};
+
+static Elf_Scn *find_section(const op_elf_file *file, const char *name, bool *is_old)
+{
+	g_autofree char *old_name = g_strconcat(".z", name + 1, NULL);
+	GElf_Shdr header;
+	Elf_Scn *section = op_elf_find_section(file, name, &header);
+
+	*is_old = !section;
+	return section ? section : op_elf_find_section(file, old_name, &header);
+}
+
+bool op_has_debug_section(const op_elf_file *file, const char *name)
+{
+	bool is_old;
+
+	return find_section(file, name, &is_old);
+}
+
+/* False if nothing is left to do: libelf itself unpacks the rare kinds of compression. */
+static bool plan(const op_elf_file *file, const char *name, struct inflation *job)
+{
+	bool is_old;
+	Elf_Scn *section = find_section(file, name, &is_old);
+	const Elf_Data *data;
+	GElf_Chdr header;
+
+	if (is_old)
+		elf_compress_gnu(section, 0, 0);
+	if (is_old || !gelf_getchdr(section, &header))
+		return false;
+	if (header.ch_type != ELFCOMPRESS_ZLIB) {
+		elf_compress(section, 0, 0);
+		return false;
+	}
+	data = elf_rawdata(section, NULL);
+	if (!data || header.ch_size / MOST_INFLATION > data->d_size)
+		return false;
+	*job = (struct inflation){ section, op_cursor_over(data->d_buf, data->d_size, false),
+				   .size = header.ch_size };
+	return op_cursor_take(&job->deflated, gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT));
+}
+
+/* libdeflate takes less than half the time of zlib, which libelf would use. */
+static void *inflate(void *data)
+{
+	struct inflation *job = data;
+	struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+
+	job->bytes = inflater ? g_try_malloc(job->size) : NULL;
+	if (job->bytes &&
+	    libdeflate_zlib_decompress(inflater, job->deflated.data + job->deflated.pos,
+				       op_cursor_left(&job->deflated), job->bytes, job->size, NULL))
+		g_clear_pointer(&job->bytes, g_free);
+	libdeflate_free_decompressor(inflater);
+	return NULL;
+}
+
+static void replace_section(const op_elf_file *file, const struct inflation *job)
+{
+	Elf_Data *data = elf_getdata(job->section, NULL);
+	GElf_Shdr header;
+
+	g_ptr_array_add(file->inflated, job->bytes);
+	if (!data || !gelf_getshdr(job->section, &header))
+		return;
+	data->d_buf = job->bytes;
+	data->d_size = header.sh_size = job->bytes ? job->size : 0;
+	data->d_type = ELF_T_BYTE;
+	header.sh_flags &= ~SHF_COMPRESSED;
+	gelf_update_shdr(job->section, &header);
+}
+
+void op_inflate_debug_sections(const op_elf_file *file, const char *const *names)
+{
+	struct inflation *jobs = g_newa(struct inflation, g_strv_length((char **)names));
+	unsigned count = 0;
+
+	for (; *names; names++)
+		count += plan(file, *names, &jobs[count]);
+	for (unsigned i = 1; i < count; i++)
+		if (jobs[i].size >= WORTH_A_THREAD)
+			jobs[i].thread = g_thread_try_new("inflate", inflate, &jobs[i], NULL);
+	for (unsigned i = 0; i < count; i++) {
+		if (jobs[i].thread)
+			g_thread_join(jobs[i].thread);
+		else
+			inflate(&jobs[i]);
+		replace_section(file, &jobs[i]);
+	}
+}
+
+struct op_cursor op_debug_section(const op_elf_file *file, const char *name)
+{
+	bool is_old;
+	Elf_Scn *section = find_section(file, name, &is_old);
+	GElf_Chdr compression;
+
+	op_inflate_debug_sections(file, (const char *[]){ name, NULL });
+	return op_elf_bytes(file, gelf_getchdr(section, &compression) ? NULL :
+									elf_getdata(section, NULL));
+}
