@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -201,12 +202,13 @@ GStrv op_cli_parse(const struct op_program *program, int argc, const char **argv
 
 FILE *op_cli_open_output(const char *path, GError **error)
 {
-	int fd;
+	int fd = path ? op_open_chosen_file(path, error) : -1;
+	FILE *out = path ? (fd < 0 ? NULL : fdopen(fd, "w")) : stdout;
 
-	if (!path)
-		return stdout;
-	fd = op_open_chosen_file(path, error);
-	return fd < 0 ? NULL : fdopen(fd, "w");
+	/* One thread writes it, in many small pieces. */
+	if (out)
+		__fsetlocking(out, FSETLOCKING_BYCALLER);
+	return out;
 }
 
 bool op_cli_close_output(FILE *out, const char *path, GError **error)

@@ -57,7 +57,7 @@ GString *op_read_file(int dir, const char *path, GError **error)
 {
 	op_autofd fd = op_open_regular(dir, path, error);
 	g_autoptr(GString) text = NULL;
-	struct stat status;
+	struct stat status = { 0 };
 
 	if (fd < 0)
 		return NULL;
@@ -67,9 +67,11 @@ GString *op_read_file(int dir, const char *path, GError **error)
 			     OP_LARGEST_WHOLE_FILE >> 20);
 		return NULL;
 	}
-	text = g_string_sized_new(BUFSIZ - 1);
+	text = g_string_new(NULL);
 	for (;;) {
-		size_t length = text->len, room = MAX(length, BUFSIZ - 1);
+		/* Files in /proc claim no size. */
+		size_t length = text->len,
+		       room = MAX(MAX(length, BUFSIZ - 1), (size_t)status.st_size + 1);
 		ssize_t got = op_read_fully(
 			fd, g_string_set_size(text, length + room)->str + length, room);
 

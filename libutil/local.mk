@@ -16,6 +16,8 @@ libutil_libutil_a_SOURCES = \
 	libutil/json.h \
 	libutil/nearest.c \
 	libutil/nearest.h \
+	libutil/parallel.c \
+	libutil/parallel.h \
 	libutil/places.c \
 	libutil/places.h \
 	libutil/progress.c \

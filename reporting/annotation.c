@@ -17,11 +17,14 @@ void op_write_cells(FILE *out, const op_profile *profile, const struct op_amount
 
 void op_write_margin(FILE *out, const op_profile *profile, const struct op_amount *counts)
 {
-	int classes = (int)profile->classes->len;
+	unsigned classes = profile->classes->len;
 
 	if (counts)
 		op_write_cells(out, profile, counts);
-	fprintf(out, "%*s :", (counts ? 0 : classes * CELL_WIDTH) + 2 * (classes - 1), "");
+	/* Most lines have only this, and fprintf() would be most of their time. */
+	for (unsigned i = (counts ? 0 : classes * CELL_WIDTH) + 2 * classes - 1; i; i--)
+		putc_unlocked(' ', out);
+	putc_unlocked(':', out);
 }
 
 void op_write_remark(FILE *out, const op_profile *profile, const char *format, ...)

@@ -1,18 +1,19 @@
 #include "libop/image/debug_section.h"
 
 #include <libdeflate.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "libutil/parallel.h"
 
 /* No deflate stream grows more. */
 #define MOST_INFLATION 1032
-/* A thread takes as long to start as this many bytes do to inflate. */
-#define WORTH_A_THREAD (128 << 10)
 
 struct inflation {
 	Elf_Scn *section;
 	struct op_cursor deflated;
 	void *bytes; /* NULL if the stream is damaged */
 	size_t size;
-	GThread *thread;
 };
 
 static Elf_Scn *find_section(const op_elf_file *file, const char *name, bool *is_old)
@@ -56,19 +57,29 @@ static bool plan(const op_elf_file *file, const char *name, struct inflation *jo
 	return op_cursor_take(&job->deflated, gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT));
 }
 
-/* libdeflate takes less than half the time of zlib, which libelf would use. */
-static void *inflate(void *data)
+/* In small pages, a quarter of the time for a large section would go to page faults. */
+static void *allocate(size_t size)
 {
-	struct inflation *job = data;
+	char *bytes = g_try_malloc(size);
+	size_t to_page = -(uintptr_t)bytes % getpagesize();
+
+	if (bytes && size > to_page)
+		madvise(bytes + to_page, size - to_page, MADV_HUGEPAGE);
+	return bytes;
+}
+
+/* libdeflate takes less than half the time of zlib, which libelf would use. */
+static void inflate(size_t index, void *jobs)
+{
+	struct inflation *job = (struct inflation *)jobs + index;
 	struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
 
-	job->bytes = inflater ? g_try_malloc(job->size) : NULL;
+	job->bytes = inflater ? allocate(job->size) : NULL;
 	if (job->bytes &&
 	    libdeflate_zlib_decompress(inflater, job->deflated.data + job->deflated.pos,
 				       op_cursor_left(&job->deflated), job->bytes, job->size, NULL))
 		g_clear_pointer(&job->bytes, g_free);
 	libdeflate_free_decompressor(inflater);
-	return NULL;
 }
 
 static void replace_section(const op_elf_file *file, const struct inflation *job)
@@ -93,16 +104,9 @@ void op_inflate_debug_sections(const op_elf_file *file, const char *const *names
 
 	for (; *names; names++)
 		count += plan(file, *names, &jobs[count]);
-	for (unsigned i = 1; i < count; i++)
-		if (jobs[i].size >= WORTH_A_THREAD)
-			jobs[i].thread = g_thread_try_new("inflate", inflate, &jobs[i], NULL);
-	for (unsigned i = 0; i < count; i++) {
-		if (jobs[i].thread)
-			g_thread_join(jobs[i].thread);
-		else
-			inflate(&jobs[i]);
+	op_run_in_parallel(count, inflate, jobs);
+	for (unsigned i = 0; i < count; i++)
 		replace_section(file, &jobs[i]);
-	}
 }
 
 struct op_cursor op_debug_section(const op_elf_file *file, const char *name)

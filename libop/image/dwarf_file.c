@@ -112,8 +112,8 @@ bool op_dwarf_units_are_compressed(const op_dwarf *dwarf)
 {
 	GElf_Shdr header;
 
-	return !op_elf_find_section(&dwarf->file, ".debug_info", &header) ||
-	       header.sh_flags & SHF_COMPRESSED;
+	return !dwarf->units && (!op_elf_find_section(&dwarf->file, ".debug_info", &header) ||
+				 header.sh_flags & SHF_COMPRESSED);
 }
 
 void op_dwarf_add_spans(const op_dwarf *dwarf, Dwarf_Die *die, GArray *spans)
@@ -173,15 +173,21 @@ static void set_section_types(const op_elf_file *file, const char *const *names,
 /* libdw would slowly inflate every section that it sees.  Half of them are of no use here. */
 static Dwarf *start_libdw(const op_elf_file *file)
 {
-	static const char *const used[] = { ".debug_info",    ".debug_str",
-					    ".debug_abbrev",  ".debug_rnglists",
-					    ".debug_ranges",  ".debug_line_str",
-					    ".debug_addr",    ".debug_str_offsets",
-					    ".debug_aranges", NULL };
-	static const char *const unused[] = { ".debug_loclists", ".debug_loc",
-					      ".debug_line",	 ".debug_frame",
-					      ".debug_macro",	 ".debug_macinfo",
-					      ".debug_pubnames", NULL };
+	static const char *const used[] = { ".debug_info",
+					    ".debug_str",
+					    ".debug_line",
+					    ".debug_abbrev",
+					    ".debug_rnglists",
+					    ".debug_ranges",
+					    ".debug_line_str",
+					    ".debug_addr",
+					    ".debug_str_offsets",
+					    ".debug_aranges",
+					    NULL };
+	static const char *const unused[] = {
+		".debug_loclists", ".debug_loc", ".debug_frame", ".debug_macro", ".debug_macinfo",
+		".debug_pubnames", NULL
+	};
 	Dwarf *libdw;
 
 	op_inflate_debug_sections(file, used);
@@ -192,13 +198,15 @@ static Dwarf *start_libdw(const op_elf_file *file)
 }
 
 /* clang leaves out .debug_aranges, but only there can strict DWARF 2 give a unit several ranges. */
-static void index_units(op_dwarf *dwarf)
+void op_dwarf_read_units(op_dwarf *dwarf)
 {
 	bool needs_aranges = false;
 	Dwarf_CU *unit = NULL;
 	Dwarf_Half version;
 	Dwarf_Die die;
 
+	if (dwarf->units)
+		return;
 	if (!dwarf->libdw)
 		dwarf->libdw = start_libdw(&dwarf->file);
 	/* By itself, libdw would not look for it in an archive. */
@@ -223,8 +231,7 @@ Dwarf_Die *op_dwarf_find_unit(op_dwarf *dwarf, uint64_t address)
 {
 	struct op_die_span *unit;
 
-	if (!dwarf->units)
-		index_units(dwarf);
+	op_dwarf_read_units(dwarf);
 	unit = op_spans_find(dwarf->units, address);
 	return unit ? &unit->die : NULL;
 }

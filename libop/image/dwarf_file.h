@@ -35,7 +35,9 @@ bool op_dwarf_is_code(const op_dwarf *dwarf, struct op_span span);
 /* Empty if it is missing or damaged.  The bytes live as long as @dwarf. */
 struct op_cursor op_dwarf_section(op_dwarf *dwarf, enum op_dwarf_section section);
 
-/* Whether the first op_dwarf_find_unit() has to inflate them all. */
+/* Lists the units, once.  op_dwarf_find_unit() calls it. */
+void op_dwarf_read_units(op_dwarf *dwarf);
+/* Whether that is still to be done, and has to inflate them all. */
 bool op_dwarf_units_are_compressed(const op_dwarf *dwarf);
 
 /* The unit with the code at @address; in split DWARF, its skeleton.  NULL if there is none. */

@@ -4,13 +4,16 @@
 
 #include "libop/image/inlines.h"
 #include "libop/image/line_files.h"
+#include "libutil/parallel.h"
 
 /* Compilers give line 0 to code that they made up; what follows it is usually the cause. */
 #define LINE_ZERO_REACH 15
 
 struct table {
+	const op_dwarf *dwarf;
 	struct op_line_header header;
-	GArray *sequences;    /* of struct op_line_sequence */
+	GArray *sequences; /* of struct op_line_sequence */
+	GArray *marks;
 	op_line_files *files; /* NULL until it is needed */
 };
 
@@ -23,8 +26,9 @@ struct op_lines {
 	op_dwarf *dwarf;
 	op_inlines *inlines;
 	GHashTable *tables; /* by offset; those that have been read */
-	GArray *marks;	    /* of them all */
-	GArray *spans;	    /* of struct table_span; NULL where units lead to the tables */
+
+	GArray *spans; /* of struct table_span; NULL where units lead to the tables */
+	bool is_ready;
 };
 
 static void free_table(void *data)
@@ -32,39 +36,64 @@ static void free_table(void *data)
 	struct table *table = data;
 
 	g_array_unref(table->sequences);
+	g_array_unref(table->marks);
 	g_clear_pointer(&table->files, op_line_files_free);
 	g_free(table);
 }
 
-/* Steps @section over a table.  A damaged one has no sequences. */
-static struct table *read_table(op_lines *lines, struct op_cursor *section)
+/* Steps @section over a table, whose program is not yet run.  A damaged one has none. */
+static struct table *add_table(op_lines *lines, struct op_cursor *section)
 {
 	struct table *table = g_new0(struct table, 1);
 
 	g_hash_table_insert(lines->tables, GSIZE_TO_POINTER(section->pos), table);
+	table->dwarf = lines->dwarf;
 	table->sequences = g_array_new(false, false, sizeof(struct op_line_sequence));
-	if (op_line_header_read(section, &table->header))
-		op_line_program_index(&table->header, lines->dwarf, table->sequences, lines->marks);
-	op_spans_sort(table->sequences);
+	table->marks = g_array_new(false, false, sizeof(struct op_line_state));
+	if (!op_line_header_read(section, &table->header))
+		table->header.program = (struct op_cursor){ 0 };
 	return table;
+}
+
+static void run_table(size_t index, void *tables)
+{
+	struct table *table = ((struct table **)tables)[index];
+
+	op_line_program_index(&table->header, table->dwarf, table->sequences, table->marks);
+	op_spans_sort(table->sequences);
 }
 
 /* Running every table takes far less time and memory than inflating the units does. */
 static void read_all_tables(op_lines *lines)
 {
 	struct op_cursor section = op_dwarf_section(lines->dwarf, OP_DEBUG_LINE);
+	g_autoptr(GPtrArray) tables = g_ptr_array_new();
 
+	while (op_cursor_left(&section))
+		g_ptr_array_add(tables, add_table(lines, &section));
+	op_run_in_parallel(tables->len, run_table, tables->pdata);
 	lines->spans = g_array_new(false, false, sizeof(struct table_span));
-	while (op_cursor_left(&section)) {
-		struct table_span row = { .table = read_table(lines, &section) };
+	for (unsigned i = 0; i < tables->len; i++) {
+		struct table_span row = { .table = tables->pdata[i] };
 
-		for (unsigned i = 0; i < row.table->sequences->len; i++) {
-			row.span = g_array_index(row.table->sequences, struct op_line_sequence, i)
+		for (unsigned j = 0; j < row.table->sequences->len; j++) {
+			row.span = g_array_index(row.table->sequences, struct op_line_sequence, j)
 					   .span;
 			g_array_append_val(lines->spans, row);
 		}
 	}
 	op_spans_sort(lines->spans);
+}
+
+void op_lines_get_ready(op_lines *lines, bool for_inlined)
+{
+	if (lines->is_ready && !for_inlined)
+		return;
+	if (!for_inlined && op_dwarf_units_are_compressed(lines->dwarf))
+		read_all_tables(lines);
+	else
+		op_dwarf_read_units(lines->dwarf);
+	lines->is_ready = true;
 }
 
 op_lines *op_lines_open(op_image *image)
@@ -79,16 +108,12 @@ op_lines *op_lines_open(op_image *image)
 	lines->dwarf = dwarf;
 	lines->inlines = op_inlines_new(dwarf);
 	lines->tables = g_hash_table_new_full(NULL, NULL, NULL, free_table);
-	lines->marks = g_array_new(false, false, sizeof(struct op_line_state));
-	if (op_dwarf_units_are_compressed(dwarf))
-		read_all_tables(lines);
 	return lines;
 }
 
 void op_lines_free(op_lines *lines)
 {
 	g_clear_pointer(&lines->spans, g_array_unref);
-	g_array_unref(lines->marks);
 	g_hash_table_unref(lines->tables);
 	op_inlines_free(lines->inlines);
 	op_dwarf_free(lines->dwarf);
@@ -112,14 +137,19 @@ static struct table *table_of_unit(op_lines *lines, uint64_t address)
 	    offset >= section.size)
 		return NULL;
 	table = g_hash_table_lookup(lines->tables, GSIZE_TO_POINTER(offset));
-	op_cursor_seek(&section, offset);
-	return table ? table : read_table(lines, &section);
+	if (!table) {
+		op_cursor_seek(&section, offset);
+		table = add_table(lines, &section);
+		run_table(0, &table);
+	}
+	return table;
 }
 
 static struct table *find_table(op_lines *lines, uint64_t address)
 {
 	const struct table_span *found;
 
+	op_lines_get_ready(lines, false);
 	if (!lines->spans)
 		return table_of_unit(lines, address);
 	found = op_spans_find(lines->spans, address);
@@ -156,7 +186,7 @@ static struct op_source_line line_at(op_lines *lines, struct table *table, uint6
 
 	if (!sequence)
 		return (struct op_source_line){ 0 };
-	row = op_line_program_find(&table->header, sequence, lines->marks, address);
+	row = op_line_program_find(&table->header, sequence, table->marks, address);
 	return name_line(lines, table, address, row.file, row.line);
 }
 

@@ -27,6 +27,9 @@ op_lines *op_lines_open(op_image *image);
 void op_lines_free(op_lines *lines);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_lines, op_lines_free)
 
+/* Does the slow part of the first search, so that several handles can at once.  It is optional. */
+void op_lines_get_ready(op_lines *lines, bool for_inlined);
+
 /* Inlined code has its own line. */
 struct op_source_line op_lines_find(op_lines *lines, uint64_t address);
 

@@ -7,6 +7,7 @@
 #include "libop/session/jit_code.h"
 #include "libutil/error.h"
 #include "libutil/file.h"
+#include "libutil/parallel.h"
 #include "libutil/text.h"
 
 struct binary {
@@ -302,15 +303,41 @@ void op_binaries_name_sites(op_binaries *binaries, const bool *wanted)
 					     sources[session->sites.rows[site].image]);
 }
 
-op_lines *op_binaries_lines(op_binaries *binaries, uint32_t image)
+static op_lines *seek_lines(op_binaries *binaries, uint32_t image)
 {
-	op_image *code = op_binaries_open(binaries, image);
-	struct binary *binary = &g_array_index(binaries->all, struct binary, image);
+	struct binary *binary = seek(binaries, image);
 
-	if (code && !binary->lines_sought)
-		binary->lines = op_lines_open(code);
+	if (binary->image && !binary->lines_sought)
+		binary->lines = op_lines_open(binary->image);
 	binary->lines_sought = true;
 	return binary->lines;
+}
+
+struct preparation {
+	GPtrArray *lines;
+	bool for_inlined;
+};
+
+static void get_ready(size_t index, void *data)
+{
+	const struct preparation *all = data;
+
+	op_lines_get_ready(all->lines->pdata[index], all->for_inlined);
+}
+
+void op_binaries_prepare_lines(op_binaries *binaries, const bool *wanted, bool for_inlined)
+{
+	g_autoptr(GPtrArray) lines = g_ptr_array_new();
+
+	for (uint32_t id = 0; id < binaries->session->images.len; id++)
+		if (wanted[id] && seek_lines(binaries, id))
+			g_ptr_array_add(lines, seek_lines(binaries, id));
+	op_run_in_parallel(lines->len, get_ready, &(struct preparation){ lines, for_inlined });
+}
+
+op_lines *op_binaries_lines(op_binaries *binaries, uint32_t image)
+{
+	return op_binaries_open(binaries, image) ? seek_lines(binaries, image) : NULL;
 }
 
 struct op_source_line op_binaries_line(op_binaries *binaries, uint32_t image, uint64_t address)

@@ -29,6 +29,8 @@ bool op_binaries_any_unusable(const op_binaries *binaries);
 /* Names the sites of those images, among the @wanted, that can be named better than is stored. */
 void op_binaries_name_sites(op_binaries *binaries, const bool *wanted);
 
+/* Reads the debug information of the @wanted images side by side, instead of when it is used. */
+void op_binaries_prepare_lines(op_binaries *binaries, const bool *wanted, bool for_inlined);
 /* NULL if there is no debug information. */
 op_lines *op_binaries_lines(op_binaries *binaries, uint32_t image);
 struct op_source_line op_binaries_line(op_binaries *binaries, uint32_t image, uint64_t address);

@@ -159,6 +159,7 @@ void op_profile_expand_inlined(op_profile *profile, const bool *wanted)
 	expansion.function_of = g_array_new(false, false, sizeof(uint32_t));
 	g_array_append_vals(expansion.function_of, profile->function_of,
 			    profile->session->sites.len);
+	op_binaries_prepare_lines(profile->binaries, wanted, true);
 	expand_sites(&expansion, wanted);
 	g_free(profile->function_of);
 	profile->function_of = g_array_steal(expansion.function_of, NULL);

@@ -87,6 +87,19 @@ static void complete_row(op_symbol_rows *rows, op_profile *profile, struct op_sy
 	}
 }
 
+static void prepare_lines(const op_symbol_rows *rows, op_profile *profile)
+{
+	g_autofree bool *wanted = g_new0(bool, profile->session->images.len);
+
+	for (unsigned i = 0; i < rows->rows->len; i++) {
+		const struct op_symbol_row *row = op_symbol_row(rows, i);
+		const struct op_function *function = op_profile_function(profile, row->function);
+
+		wanted[function->image] |= function->is_symbol || row->details;
+	}
+	op_binaries_prepare_lines(profile->binaries, wanted, false);
+}
+
 op_symbol_rows *op_symbol_rows_start(const op_profile *profile, unsigned parts)
 {
 	op_symbol_rows *rows = g_new(op_symbol_rows, 1);
@@ -112,11 +125,14 @@ void op_symbol_rows_finish(op_symbol_rows *rows, op_profile *profile, unsigned p
 			clear_row(&row);
 			continue;
 		}
-		complete_row(rows, profile, &row, parts);
 		*op_symbol_row(rows, kept++) = row;
 	}
 	g_array_set_size(rows->rows, kept);
 	g_array_set_clear_func(rows->rows, clear_row);
+	if (parts & OP_ROWS_LINES)
+		prepare_lines(rows, profile);
+	for (unsigned i = 0; i < kept; i++)
+		complete_row(rows, profile, op_symbol_row(rows, i), parts);
 }
 
 op_symbol_rows *op_symbol_rows_new(op_profile *profile, unsigned parts, double threshold)

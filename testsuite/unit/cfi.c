@@ -87,8 +87,10 @@ static void compare_register(const struct op_frame_rule *rule, Dwarf_Frame *fram
 	if (number == rule->return_register)
 		g_assert_true(rule->is_outermost == (ops && !length));
 	/* libdw adds the rule of the ABI that the stack pointer is the CFA. */
-	if (!place) {
-		g_assert_true(!length || (length == 2 && ops[1].atom == DW_OP_stack_value));
+	if (!ops || !length) {
+		g_assert_null(place);
+	} else if (!place) {
+		g_assert_true(length == 2 && ops[1].atom == DW_OP_stack_value);
 	} else if (!place->expression && place->base == OP_CFI_CFA) {
 		g_assert_cmpint(place->offset, ==, length > 1 ? ops[1].number : 0);
 		g_assert_true(place->in_memory == (ops[length - 1].atom != DW_OP_stack_value));
