@@ -18,6 +18,7 @@
 #define INCOMING ".incoming"
 #define OUTGOING ".outgoing"
 #define UNREMOVED ".unremoved"
+#define UNREAD OP_JOURNAL_NAME ".unread"
 #define DIRECTORY_FLAGS (O_RDONLY | O_DIRECTORY | O_CLOEXEC)
 
 struct op_store {
@@ -159,9 +160,15 @@ static bool keep_unread_journal(op_store *store, GError **error)
 	op_autofd current = openat(store->samples, "current", DIRECTORY_FLAGS | O_NOFOLLOW);
 	op_autofd dir = openat(current, OP_JOURNAL_DIRECTORY, DIRECTORY_FLAGS | O_NOFOLLOW);
 
-	if (dir < 0 || !linkat(dir, OP_JOURNAL_NAME, dir, OP_JOURNAL_NAME ".unread", 0) ||
-	    errno == ENOENT || errno == EEXIST)
-		return true;
+	for (unsigned number = 1;; number++) {
+		g_autofree char *name =
+			number > 1 ? g_strdup_printf(UNREAD ".%u", number) : g_strdup(UNREAD);
+
+		if (dir < 0 || !linkat(dir, OP_JOURNAL_NAME, dir, name, 0) || errno == ENOENT)
+			return true;
+		if (errno != EEXIST)
+			break;
+	}
 	op_set_errno_error(error, "cannot keep the unread journal of %s/current",
 			   store->samples_path);
 	return false;
