@@ -144,6 +144,11 @@ static bool read_tables(op_catalog *catalog, GError **error)
 {
 	const char *type = catalog->model.type;
 
+	if (op_event_files_are_missing())
+		return op_fail(error, OP_ERROR_UNSUPPORTED,
+			       "The CPUs' event files are neither in " OP_DATADIR
+			       " nor in ../share/oprofile from this program.\n"
+			       "Install them, or name their directory in OPROFILE_EVENTS_DIR.");
 	if (catalog->cpuid && !op_events_base_override() && !add_imported(catalog, error))
 		return false;
 	if (!add_own(catalog, error) || !add_spellings(catalog, error))

@@ -3,6 +3,7 @@
 #include "libop/event/generic.h"
 #include "libop/event/kernel_files.h"
 #include "libop/event/pmu_terms.h"
+#include "libop/event/table_read.h"
 #include "libutil/error.h"
 #include "libutil/nearest.h"
 #include "libutil/text.h"
@@ -155,12 +156,20 @@ static bool refuse_mask(const char *name, const char *mask, GError **error)
 	       op_fail(error, OP_ERROR_NOT_FOUND, "Cannot find unit mask %s for %s", mask, name);
 }
 
+static bool pass_on(GError **failure, GError **error)
+{
+	g_propagate_error(error, g_steal_pointer(failure));
+	return false;
+}
+
+/* What the kernel knows by name is found even if no event files are installed. */
 static bool from_name(op_resolver *resolver, const char *name, const char *mask,
 		      struct op_event *event, GError **error)
 {
 	struct op_generic_event generic;
 	struct op_encoding raw = { .type = PERF_TYPE_RAW };
 	g_autoptr(GArray) matches = NULL;
+	g_autoptr(GError) failure = NULL;
 
 	if (op_generic_find(name, &generic))
 		return refuse_mask(name, mask, error) &&
@@ -170,14 +179,18 @@ static bool from_name(op_resolver *resolver, const char *name, const char *mask,
 		return refuse_mask(name, mask, error) &&
 		       add_for_cores(resolver, NULL, &raw, event, error);
 	}
-	matches = op_catalog_find(resolver->catalog, name, mask, error);
-	if (!matches || matches->len)
-		return matches && from_matches(resolver, matches, event, error);
+	matches = op_catalog_find(resolver->catalog, name, mask, &failure);
+	if (matches && matches->len)
+		return from_matches(resolver, matches, event, error);
+	if (!matches && !op_event_files_are_missing())
+		return pass_on(&failure, error);
 	if (!g_ascii_strcasecmp(name, OP_CYCLES_NAME) && op_generic_find("cycles", &generic))
 		return refuse_mask(name, mask, error) &&
 		       from_generic(resolver, &generic, event, error);
-	return from_alias(resolver, name, event, error) &&
-	       (!event->encodings->len || refuse_mask(name, mask, error));
+	if (!from_alias(resolver, name, event, error))
+		return false;
+	return event->encodings->len ? refuse_mask(name, mask, error) :
+				       matches || pass_on(&failure, error);
 }
 
 /* The kernel's generic events have no fields that terms could set. */

@@ -327,6 +327,11 @@ bool op_event_table_exists(const char *base, const char *directory)
 	return g_file_test(path, G_FILE_TEST_IS_DIR);
 }
 
+bool op_event_files_are_missing(void)
+{
+	return !op_events_base_override() && !op_event_table_exists(NULL, "");
+}
+
 op_event_table *op_event_table_read(const char *base, const char *directory, GError **error)
 {
 	g_autofree char *top = choose_base(base);
