@@ -292,6 +292,16 @@ void op_counters_free(op_counters *counters)
 	g_free(counters);
 }
 
+op_cpu_watch *op_counters_watch_cpus(const op_counters *counters, const GArray *wanted)
+{
+	if (counters->counting->scope == OP_COUNT_CPUS)
+		return op_cpu_watch_new(counters->counting->ids, true, wanted);
+	for (unsigned i = 0; i < counters->all->len; i++)
+		if (counter_at(counters, i)->stay >= 0)
+			return op_cpu_watch_new(counters->online, false, wanted);
+	return NULL;
+}
+
 void op_counters_start(const op_counters *counters)
 {
 	/* Backwards, so that a leader finds its members ready and a stay holds no idle counter. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "libop/event/event.h"
+#include "pe_profiling/cpus.h"
 
 /* The id of a reading that is of no single CPU or thread. */
 #define OP_ANYWHERE (-1)
@@ -38,6 +39,10 @@ typedef struct op_counters op_counters;
 op_counters *op_counters_open(const struct op_counting *counting, GError **error);
 void op_counters_free(op_counters *counters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_counters, op_counters_free)
+
+/* NULL if the counters follow their tasks to any CPU.  Only CPUs in @wanted matter, or all for
+ * NULL. */
+op_cpu_watch *op_counters_watch_cpus(const op_counters *counters, const GArray *wanted);
 
 /* Starts those that do not wait for an exec. */
 void op_counters_start(const op_counters *counters);

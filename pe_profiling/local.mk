@@ -1,6 +1,8 @@
 # What several of these programs share.
 noinst_LIBRARIES += pe_profiling/libperf.a
 pe_profiling_libperf_a_SOURCES = \
+	pe_profiling/cpus.c \
+	pe_profiling/cpus.h \
 	pe_profiling/dir_pattern.c \
 	pe_profiling/dir_pattern.h \
 	pe_profiling/host_code.c \

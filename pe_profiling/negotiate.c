@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "libutil/error.h"
+#include "pe_profiling/cpus.h"
 #include "pe_profiling/perf_event.h"
 
 /* The kernel would raise a shorter one silently, and every total in time would be wrong. */

@@ -17,6 +17,7 @@ typedef struct ocount {
 	FILE *out;
 	op_target *target;
 	op_counters *counters;
+	op_cpu_watch *cpus; /* or NULL */
 	int64_t started;
 	bool was_enabled, has_counted; /* any counter */
 	bool cut_short;		       /* we ended the command */
@@ -25,6 +26,7 @@ typedef struct ocount {
 static void ocount_clear(ocount *run)
 {
 	g_clear_pointer(&run->target, op_target_free);
+	g_clear_pointer(&run->cpus, op_cpu_watch_free);
 	g_clear_pointer(&run->counters, op_counters_free);
 	g_clear_pointer(&run->counting.events, g_ptr_array_unref);
 	g_clear_pointer(&run->counting.ids, g_array_unref);
@@ -87,6 +89,9 @@ static bool start(ocount *run, GError **error)
 	run->counters = op_counters_open(&run->counting, error);
 	if (!run->counters)
 		return false;
+	run->cpus = op_counters_watch_cpus(
+		run->counters,
+		options->scope == OP_COUNT_CPUS && !options->system_wide ? ids : NULL);
 	run->started = op_now(CLOCK_MONOTONIC);
 	op_counters_start(run->counters);
 	if (!*options->command) {
@@ -111,6 +116,17 @@ static bool is_over(ocount *run)
 	return true;
 }
 
+static void check_cpus(const ocount *run)
+{
+	g_autofree char *missed = run->cpus ? op_cpu_watch_check(run->cpus) : NULL;
+
+	if (missed)
+		fprintf(stderr,
+			"ocount: %s came online, and nothing there is counted. Start again to "
+			"include it.\n",
+			missed);
+}
+
 /* Returns whether it is over before @deadline. */
 static bool wait_until(ocount *run, int64_t deadline)
 {
@@ -124,6 +140,7 @@ static bool wait_until(ocount *run, int64_t deadline)
 		op_target_fill_poll(run->target, fds);
 		ppoll(fds, G_N_ELEMENTS(fds),
 		      &(struct timespec){ .tv_nsec = MIN(left, LONGEST_WAIT) }, NULL);
+		check_cpus(run);
 	}
 	return true;
 }

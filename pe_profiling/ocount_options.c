@@ -2,6 +2,7 @@
 
 #include "libutil/clock.h"
 #include "libutil/text.h"
+#include "pe_profiling/cpus.h"
 #include "pe_profiling/perf_event.h"
 #include "pe_profiling/target.h"
 
@@ -113,6 +114,7 @@ static bool take_mode(const struct run_mode *mode, ocount_options *options, GErr
 			       "--thread_list.");
 	if (*options->command && !op_command_check(*options->command, error))
 		return false;
+	options->system_wide = mode->scope == OP_COUNT_CPUS && !mode->list;
 	options->subject =
 		*options->command ? absolute_path(*options->command) : g_strdup(mode->subject);
 	return parse_ids(mode, options, error);

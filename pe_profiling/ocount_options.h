@@ -5,6 +5,7 @@
 
 typedef struct ocount_options {
 	enum op_count_scope scope;
+	bool system_wide;
 	GStrv command;
 	GArray *ids;   /* of int, ascending: the processes, threads or CPUs; empty for a command */
 	char *subject; /* what the results call them */

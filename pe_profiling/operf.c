@@ -34,6 +34,7 @@ typedef struct operf {
 	op_session *session;
 	op_target *target;
 	op_sampler *sampler;
+	op_cpu_watch *cpus;
 	op_pump *pump;
 	operf_output *output;
 } operf;
@@ -42,6 +43,7 @@ static void operf_clear(operf *run)
 {
 	g_clear_pointer(&run->output, operf_output_free);
 	g_clear_pointer(&run->pump, op_pump_free);
+	g_clear_pointer(&run->cpus, op_cpu_watch_free);
 	g_clear_pointer(&run->sampler, op_sampler_free);
 	g_clear_pointer(&run->target, op_target_free);
 	g_clear_pointer(&run->store, op_store_free);
@@ -125,8 +127,10 @@ static bool start_sampling(operf *run, GError **error)
 		return false;
 	sampling.pid = op_target_pid(run->target);
 	run->sampler = op_sampler_open(&sampling, error);
-	if (run->sampler)
-		run->pump = op_pump_start(run->sampler, error);
+	if (!run->sampler)
+		return false;
+	run->cpus = op_sampler_watch_cpus(run->sampler);
+	run->pump = op_pump_start(run->sampler, error);
 	return run->pump;
 }
 
@@ -188,6 +192,14 @@ static bool start(operf *run, GError **error)
 	return true;
 }
 
+static void check_cpus(const operf *run)
+{
+	g_autofree char *missed = op_cpu_watch_check(run->cpus);
+
+	if (missed)
+		operf_output_miss_cpus(run->output, missed);
+}
+
 static bool record(operf *run, GError **error)
 {
 	int64_t interval = FIRST_FLUSH_INTERVAL, next_flush = op_now(CLOCK_MONOTONIC) + interval;
@@ -200,11 +212,13 @@ static bool record(operf *run, GError **error)
 			return false;
 		if (op_now(CLOCK_MONOTONIC) < next_flush)
 			continue;
+		check_cpus(run);
 		if (!operf_output_flush(run->output, error))
 			return false;
 		interval = MIN(2 * interval, FLUSH_INTERVAL);
 		next_flush = op_now(CLOCK_MONOTONIC) + interval;
 	}
+	check_cpus(run);
 	return op_pump_stop(run->pump, operf_output_take, run->output, error);
 }
 

@@ -82,6 +82,14 @@ bool operf_output_take(const struct op_record *record, void *data, GError **erro
 	       (!output->recording || op_opfile_write(record, output->recording, error));
 }
 
+void operf_output_miss_cpus(operf_output *output, const char *names)
+{
+	op_converter_run(output->converter)->missed_cpus = true;
+	fprintf(stderr,
+		"operf: %s came online, and nothing there is sampled. Start again to include it.\n",
+		names);
+}
+
 bool operf_output_flush(operf_output *output, GError **error)
 {
 	return (output->options->lazy_conversion || op_store_flush(output->store, error)) &&

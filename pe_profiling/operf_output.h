@@ -20,6 +20,9 @@ bool operf_output_begin(operf_output *output, const struct op_code_sources *sour
 /* An op_record_sink whose data is the output. */
 bool operf_output_take(const struct op_record *record, void *output, GError **error);
 
+/* Tells the user, and all later reports, that the CPUs in @names run unsampled. */
+void operf_output_miss_cpus(operf_output *output, const char *names);
+
 bool operf_output_flush(operf_output *output, GError **error);
 
 /* Converts what was put off, and completes the session. */

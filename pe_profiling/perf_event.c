@@ -9,9 +9,7 @@
 
 #include "libutil/error.h"
 #include "libutil/file.h"
-#include "libutil/text.h"
 
-#define ONLINE_CPUS "/sys/devices/system/cpu/online"
 /* Where Linux 6.3 put config3, which older headers lack. */
 #define CONFIG3_WORD 16
 
@@ -233,19 +231,6 @@ bool op_perf_explain(const struct op_event *event, int number, GError **error)
 
 	return op_fail(error, OP_ERROR_UNSUPPORTED, "perf_event_open failed with %s\n%s",
 		       strerror(number), why);
-}
-
-GArray *op_online_cpus(GError **error)
-{
-	g_autoptr(GString) text = op_read_file(AT_FDCWD, ONLINE_CPUS, NULL);
-	/* A chroot may have no /sys. */
-	g_autofree char *guess =
-		text ? NULL : g_strdup_printf("0-%ld", sysconf(_SC_NPROCESSORS_CONF) - 1);
-	GArray *cpus = op_parse_ranges(text ? text->str : guess, OP_MOST_CPUS);
-
-	if (!cpus)
-		op_set_error(error, OP_ERROR_CORRUPT, ONLINE_CPUS " is not a list of CPUs");
-	return cpus;
 }
 
 static void raise_limit(int resource)

@@ -32,8 +32,5 @@ char *op_perf_cause(const struct op_event *event, int number);
 /* The same as an error.  Always false. */
 bool op_perf_explain(const struct op_event *event, int number, GError **error);
 
-/* The numbers of the online CPUs, as a GArray of int. */
-GArray *op_online_cpus(GError **error);
-
 /* Lets this process, and no child that it already has, open and lock all that it may. */
 void op_raise_limits(void);

@@ -34,6 +34,8 @@ struct op_sampler {
 	/* It tells of tasks and mappings, on rings where no flood of samples can crowd them out. */
 	struct op_event *tasks;
 	GArray *cpus;
+	unsigned online; /* how many of them were at the start; those come first */
+	bool system_wide;
 	GArray *descriptors;
 	/* One for each CPU's samples, and then one for each CPU's tasks and mappings. */
 	struct op_ring *rings;
@@ -180,10 +182,12 @@ static bool map_rings(op_sampler *sampler, size_t size, bool copies_stacks)
 		const struct descriptor *descriptor = descriptor_at(sampler, i);
 		struct op_ring *ring = &sampler->rings[descriptor->ring];
 		bool for_tasks = descriptor->ring >= sampler->cpus->len;
+		size_t sample_size =
+			descriptor->ring < sampler->online ? size : SMALLEST_RING << copies_stacks;
 
 		if (ring->control)
 			continue;
-		if (!op_ring_map(ring, descriptor->fd, for_tasks ? task_size : size))
+		if (!op_ring_map(ring, descriptor->fd, for_tasks ? task_size : sample_size))
 			return false;
 		ring->tells_of_tasks = for_tasks;
 		sampler->polled[descriptor->ring] = i;
@@ -195,7 +199,7 @@ static bool connect_rings(op_sampler *sampler, bool copies_stacks, GError **erro
 {
 	size_t size = copies_stacks ? STACK_RING_SIZE : RING_SIZE;
 
-	while (size > RING_SIZE && size * sampler->cpus->len > ALL_STACK_RINGS)
+	while (size > RING_SIZE && size * sampler->online > ALL_STACK_RINGS)
 		size /= 2;
 	for (; !map_rings(sampler, size, copies_stacks); size /= 2)
 		if ((errno != EPERM && errno != ENOMEM) || size == (SMALLEST_RING << copies_stacks))
@@ -248,7 +252,8 @@ static void add_allowed_cpus(GArray *cpus)
 			g_array_append_val(cpus, cpu);
 }
 
-op_sampler *op_sampler_open(const struct op_sampling *sampling, GError **error)
+static op_sampler *open_sampler(const struct op_sampling *sampling, bool with_offline,
+				GError **error)
 {
 	GArray *cpus = op_online_cpus(error);
 	g_autoptr(op_sampler) sampler = NULL;
@@ -258,7 +263,11 @@ op_sampler *op_sampler_open(const struct op_sampling *sampling, GError **error)
 		return NULL;
 	add_allowed_cpus(cpus);
 	sampler = g_new0(op_sampler, 1);
+	sampler->online = cpus->len;
+	if (with_offline)
+		op_add_offline_cpus(cpus);
 	sampler->cpus = cpus;
+	sampler->system_wide = sampling->target == OP_TARGET_SYSTEM;
 	sampler->layout = op_layout_new();
 	sampler->descriptors = g_array_new(false, false, sizeof(struct descriptor));
 	sampler->ring_count = 2 * cpus->len;
@@ -276,6 +285,28 @@ op_sampler *op_sampler_open(const struct op_sampling *sampling, GError **error)
 	if (sampling->target != OP_TARGET_COMMAND)
 		control_all(sampler, PERF_EVENT_IOC_ENABLE);
 	return g_steal_pointer(&sampler);
+}
+
+/* A task's event may wait on an offline CPU, but only online ones are listed as of some kind. */
+static bool can_wait_for_cpus(const struct op_sampling *sampling)
+{
+	for (unsigned i = 0; i < sampling->events->len; i++) {
+		const struct op_event *event = sampling->events->pdata[i];
+
+		for (unsigned j = 0; j < event->encodings->len; j++)
+			if (op_event_encoding(event, j)->cpus)
+				return false;
+	}
+	return sampling->target != OP_TARGET_SYSTEM;
+}
+
+/* Offline CPUs are done without if a PMU, or a limit on memory or descriptors, refuses them. */
+op_sampler *op_sampler_open(const struct op_sampling *sampling, GError **error)
+{
+	op_sampler *sampler =
+		can_wait_for_cpus(sampling) ? open_sampler(sampling, true, NULL) : NULL;
+
+	return sampler ? sampler : open_sampler(sampling, false, error);
 }
 
 static void close_events(op_sampler *sampler)
@@ -305,6 +336,16 @@ void op_sampler_free(op_sampler *sampler)
 const op_layout *op_sampler_layout(const op_sampler *sampler)
 {
 	return sampler->layout;
+}
+
+op_cpu_watch *op_sampler_watch_cpus(const op_sampler *sampler)
+{
+	g_autoptr(GArray) covered = g_array_new(false, false, sizeof(int));
+
+	for (unsigned i = 0; i < sampler->cpus->len; i++)
+		if (sampler->rings[sampler->cpus->len + i].control)
+			g_array_append_val(covered, g_array_index(sampler->cpus, int, i));
+	return op_cpu_watch_new(covered, sampler->system_wide, NULL);
 }
 
 unsigned op_sampler_room(const op_sampler *sampler)

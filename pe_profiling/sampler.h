@@ -4,6 +4,7 @@
 #include <poll.h>
 
 #include "libop/record/record.h"
+#include "pe_profiling/cpus.h"
 #include "pe_profiling/stack_sampling.h"
 
 enum op_target_kind {
@@ -27,6 +28,9 @@ void op_sampler_free(op_sampler *sampler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_sampler, op_sampler_free)
 
 const op_layout *op_sampler_layout(const op_sampler *sampler);
+
+/* A new watch for the CPUs that it misses. */
+op_cpu_watch *op_sampler_watch_cpus(const op_sampler *sampler);
 
 /* How many of the largest records can wait on one CPU. */
 unsigned op_sampler_room(const op_sampler *sampler);

@@ -81,6 +81,11 @@ static void warn_of_gaps(const op_session *session, const char *path, GPtrArray 
 	for (uint32_t i = 0; i < session->runs->len; i++) {
 		int writer;
 
+		if (op_session_run(session, i)->missed_cpus)
+			g_ptr_array_add(warnings,
+					g_strdup_printf("warning: a recording in %s lacks what ran "
+							"on CPUs that came online during it.",
+							path));
 		if (op_session_run(session, i)->finished)
 			continue;
 		writer = i + 1 == session->runs->len && g_str_has_suffix(path, "/current") ?

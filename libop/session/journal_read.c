@@ -54,6 +54,7 @@ static void read_run(struct op_cursor *cur, op_session *session)
 	run.separate_thread = flags & OP_RUN_SEPARATE_THREAD;
 	run.separate_cpu = flags & OP_RUN_SEPARATE_CPU;
 	run.finished = flags & OP_RUN_FINISHED;
+	run.missed_cpus = flags & OP_RUN_MISSED_CPUS;
 	run.totals.attributed = op_cursor_varint(cur);
 	run.totals.in_kernel = op_cursor_varint(cur);
 	run.totals.unmapped = op_cursor_varint(cur);

@@ -63,7 +63,8 @@ static void put_runs(GString *out, const op_session *session, struct written *wr
 			    (uint64_t)(run->mhz * 1e6 + 0.5),
 			    (run->separate_thread ? OP_RUN_SEPARATE_THREAD : 0) |
 				    (run->separate_cpu ? OP_RUN_SEPARATE_CPU : 0) |
-				    (run->finished ? OP_RUN_FINISHED : 0),
+				    (run->finished ? OP_RUN_FINISHED : 0) |
+				    (run->missed_cpus ? OP_RUN_MISSED_CPUS : 0),
 			    totals->attributed, totals->in_kernel, totals->unmapped, totals->lost,
 			    totals->throttles, totals->unmapped_frames);
 		op_put_string(out, run->command);

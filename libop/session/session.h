@@ -44,6 +44,7 @@ struct op_run {
 	double mhz;
 	bool separate_thread, separate_cpu; /* what its classes and sample files tell apart */
 	bool finished;			    /* else it is still running, or was cut short */
+	bool missed_cpus;		    /* some came online later, and were not sampled */
 	struct op_run_totals totals;
 };
 
