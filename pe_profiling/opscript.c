@@ -63,12 +63,17 @@ static bool check_options(opscript *run, GError **error)
 static bool write_samples(opscript *run, op_script_stream *stream, FILE *out, GError **error)
 {
 	static char buffer[OUTPUT_BUFFER_SIZE];
+	bool ok;
 
 	if (!isatty(fileno(out)))
 		setvbuf(out, buffer, _IOFBF, sizeof(buffer));
 	stream->out = out;
 	stream->write = run->as_json ? op_write_sample_json : op_write_sample_text;
-	if (op_intake_replay(&run->intake, stream->tracker, op_script_stream_take, stream, error))
+	if (!run->as_json)
+		op_script_stream_hold(stream);
+	ok = op_intake_replay(&run->intake, stream->tracker, op_script_stream_take, stream, error);
+	op_script_stream_flush(stream);
+	if (ok)
 		return true;
 	/* A script may stop reading, and standard output is checked as the program ends. */
 	if (ferror(out))
@@ -92,6 +97,7 @@ static void print_notes(const opscript *run, const op_script_stream *stream)
 	const char *shortfall = op_tracepoints_shortfall(stream->tracepoints);
 
 	fflush(stdout);
+	op_recorded_code_wait(stream->code);
 	op_intake_print_notes(&run->intake, stream->session);
 	if (shortfall)
 		fprintf(stderr, "%s\n", shortfall);
@@ -106,11 +112,9 @@ static void print_notes(const opscript *run, const op_script_stream *stream)
 static void read_recording(opscript *run, GError **error)
 {
 	op_intake *intake = &run->intake;
-	g_autoptr(op_script_stream) stream = NULL;
+	g_autoptr(op_script_stream) stream = op_script_stream_new(intake->recording, &intake->code);
 	bool ok;
 
-	op_recorded_code_wait(&intake->code);
-	stream = op_script_stream_new(intake->recording, &intake->code.sources);
 	if (run->language)
 		ok = op_write_starter(stdout, run->language, intake->recording->layout,
 				      stream->tracepoints, error);

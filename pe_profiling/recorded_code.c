@@ -71,10 +71,12 @@ static void *load_kernel(void *data)
 	op_recorded_code *code = data;
 	const char *first_symbol = code->first_symbol;
 	uint64_t size;
+	op_image *kernel = !first_symbol || !strcmp(first_symbol, "_text") ?
+				   op_kernel_image_soon(&size, &code->cache_saver) :
+				   op_kallsyms_image(OP_KALLSYMS_PATH, first_symbol, NULL);
 
-	if (!first_symbol || !strcmp(first_symbol, "_text"))
-		return op_kernel_image_soon(&size, &code->cache_saver);
-	return op_kallsyms_image(OP_KALLSYMS_PATH, first_symbol, NULL);
+	g_atomic_int_set(&code->kernel_is_loaded, true);
+	return kernel;
 }
 
 static void add_host_code(op_recorded_code *code, const op_recording *recording)
@@ -122,6 +124,11 @@ void op_recorded_code_wait(op_recorded_code *code)
 {
 	if (code->kernel_loader)
 		code->sources.kernel = g_thread_join(g_steal_pointer(&code->kernel_loader));
+}
+
+bool op_recorded_code_is_pending(const op_recorded_code *code)
+{
+	return code->kernel_loader && !g_atomic_int_get(&code->kernel_is_loaded);
 }
 
 void op_recorded_code_name_kernel(op_recorded_code *code, op_session *session, uint32_t first_site)

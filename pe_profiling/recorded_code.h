@@ -8,7 +8,8 @@ typedef struct op_recorded_code {
 	struct op_code_sources sources;
 	/* The running kernel takes as long to list its symbols as most recordings take to read. */
 	GThread *kernel_loader, *cache_saver;
-	char *first_symbol; /* where the loader takes the text to start */
+	int kernel_is_loaded; /* atomic */
+	char *first_symbol;   /* where the loader takes the text to start */
 } op_recorded_code;
 
 /* Fills in the sources.  @kallsyms and @vdsos are files that the user vouches for, or NULL. */
@@ -17,6 +18,9 @@ bool op_recorded_code_find(op_recorded_code *code, const op_recording *recording
 
 /* Until this is called, the sources may lack a kernel that is on its way. */
 void op_recorded_code_wait(op_recorded_code *code);
+
+/* Whether that would take time. */
+bool op_recorded_code_is_pending(const op_recorded_code *code);
 
 /* Waits, and names the kernel's sites in @session, from @first_site on. */
 void op_recorded_code_name_kernel(op_recorded_code *code, op_session *session, uint32_t first_site);

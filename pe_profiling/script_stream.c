@@ -3,10 +3,14 @@
 #include <inttypes.h>
 
 #include "libop/image/demangle.h"
+#include "libutil/encode.h"
 #include "libutil/error.h"
 
 #define UNKNOWN "[unknown]"
 #define UNKNOWN_TEXT " " UNKNOWN " (" UNKNOWN ")"
+/* A gap in held text is a NUL, which no other text has, and the id of a site. */
+#define GAP_SIZE (1 + sizeof(uint32_t))
+#define MOST_HELD (10 << 20)
 
 void op_blank_controls(GString *text, size_t start)
 {
@@ -65,6 +69,27 @@ static struct op_place describe(op_script_stream *stream, const struct op_site *
 	return place;
 }
 
+static struct op_place describe_site(op_script_stream *stream, uint32_t id)
+{
+	op_session *session = stream->session;
+	const struct op_site *site = &session->sites.rows[id];
+	char gap[GAP_SIZE] = "";
+
+	if (session->images.rows[site->image].kind != OP_IMAGE_KERNEL_FILE)
+		return describe(stream, site);
+	if (!stream->held) {
+		op_recorded_code_wait(stream->code);
+		if (stream->code->sources.kernel)
+			op_session_name_site(session, id, stream->code->sources.kernel);
+		return describe(stream, site);
+	}
+	memcpy(gap + 1, &id, sizeof(id));
+	return (struct op_place){ .is_gap = true,
+				  .text = g_string_chunk_insert_len(session->strings, gap,
+								    GAP_SIZE),
+				  .text_length = GAP_SIZE };
+}
+
 static const struct op_place *place_of(op_script_stream *stream, uint32_t id)
 {
 	const struct op_site *site = &stream->session->sites.rows[id];
@@ -73,9 +98,45 @@ static const struct op_place *place_of(op_script_stream *stream, uint32_t id)
 	if (id >= stream->places->len)
 		g_array_set_size(stream->places, id + 1);
 	place = &g_array_index(stream->places, struct op_place, id);
-	if (!place->text || (place->may_change && place->symbol_id != site->symbol))
-		*place = describe(stream, site);
+	if (!place->text || (place->may_change && place->symbol_id != site->symbol) ||
+	    (place->is_gap && !stream->held))
+		*place = describe_site(stream, id);
 	return place;
+}
+
+void op_script_stream_hold(op_script_stream *stream)
+{
+	stream->held = g_string_new(NULL);
+}
+
+void op_script_stream_flush(op_script_stream *stream)
+{
+	g_autoptr(GString) held = g_steal_pointer(&stream->held);
+
+	op_recorded_code_wait(stream->code);
+	for (size_t at = 0; held && at < held->len; at += GAP_SIZE) {
+		const struct op_place *place;
+		uint32_t site;
+
+		fputs_unlocked(held->str + at, stream->out);
+		at += strlen(held->str + at);
+		if (at == held->len)
+			break;
+		memcpy(&site, held->str + at + 1, sizeof(site));
+		place = place_of(stream, site);
+		fwrite_unlocked(place->text, 1, place->text_length, stream->out);
+	}
+}
+
+void op_script_stream_put_line(op_script_stream *stream)
+{
+	if (!stream->held) {
+		fwrite_unlocked(stream->line->str, 1, stream->line->len, stream->out);
+		return;
+	}
+	op_put_bytes(stream->held, stream->line->str, stream->line->len);
+	if (stream->held->len > MOST_HELD || !op_recorded_code_is_pending(stream->code))
+		op_script_stream_flush(stream);
 }
 
 const struct op_place *op_script_stream_place(op_script_stream *stream, uint32_t frame)
@@ -91,21 +152,22 @@ const struct op_place *op_script_stream_place(op_script_stream *stream, uint32_t
 static const char *name_function(uint64_t address, uint64_t *start, void *data)
 {
 	op_script_stream *stream = data;
-	const struct op_place *place =
-		place_of(stream, op_tracker_site(stream->tracker, NULL, address, false));
+	const struct op_place *place;
 
+	op_script_stream_flush(stream);
+	place = place_of(stream, op_tracker_site(stream->tracker, NULL, address, false));
 	*start = address - place->offset;
 	return place->symbol;
 }
 
-op_script_stream *op_script_stream_new(const op_recording *recording,
-				       const struct op_code_sources *sources)
+op_script_stream *op_script_stream_new(const op_recording *recording, op_recorded_code *code)
 {
 	op_script_stream *stream = g_new0(op_script_stream, 1);
 
 	stream->recording = recording;
+	stream->code = code;
 	stream->session = op_session_new();
-	stream->tracker = op_tracker_new(stream->session, sources);
+	stream->tracker = op_tracker_new(stream->session, &code->sources);
 	stream->tracepoints = op_tracepoints_new(recording, name_function, stream);
 	stream->places = g_array_new(false, true, sizeof(struct op_place));
 	stream->line = g_string_new(NULL);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "libop/convert/frames.h"
+#include "pe_profiling/recorded_code.h"
 #include "pe_profiling/tracepoints.h"
 
 /* A site, in perf's spellings. */
@@ -11,6 +12,7 @@ struct op_place {
 	uint64_t offset;    /* from the symbol */
 	uint64_t key;
 	bool may_change; /* generated code can be named late */
+	bool is_gap;	 /* its text only marks where a kernel name is to go */
 	bool in_file;	 /* the key is an offset in a file */
 	/* " symbol+0xoffset (image)", with no control characters. */
 	const char *text;
@@ -26,6 +28,7 @@ typedef void op_sample_writer(op_script_stream *stream, const struct op_record *
 
 struct op_script_stream {
 	const op_recording *recording;
+	op_recorded_code *code;
 	op_session *session; /* holds only the places that were hit */
 	op_tracker *tracker;
 	op_tracepoints *tracepoints;
@@ -33,21 +36,27 @@ struct op_script_stream {
 	GArray *places; /* by site */
 	struct op_run_totals totals;
 	GString *line;
+	GString *held;	   /* text with gaps, while the kernel's names are on their way; or NULL */
 	size_t name_width; /* of the longest event name */
 	op_sample_writer *write;
 	FILE *out;
 };
 
-op_script_stream *op_script_stream_new(const op_recording *recording,
-				       const struct op_code_sources *sources);
+op_script_stream *op_script_stream_new(const op_recording *recording, op_recorded_code *code);
 void op_script_stream_free(op_script_stream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_script_stream, op_script_stream_free)
 
 /* An op_record_sink whose data is the stream.  It fails once @out does. */
 bool op_script_stream_take(const struct op_record *record, void *stream, GError **error);
 
-/* Of one of its frames; an unknown place if there is no such frame.  It lasts until the next call.
- */
+/* Lets a writer of text run ahead of the kernel's names.  It must be ended with a flush. */
+void op_script_stream_hold(op_script_stream *stream);
+/* Writes @stream's line, or holds it. */
+void op_script_stream_put_line(op_script_stream *stream);
+/* Waits for those names, and writes what was held. */
+void op_script_stream_flush(op_script_stream *stream);
+
+/* Of one of its frames, until the next call; an unknown place if there is no such frame. */
 const struct op_place *op_script_stream_place(op_script_stream *stream, uint32_t frame);
 
 /* As perf script lays it out. */

@@ -1,5 +1,4 @@
-/* Samples as perf script lays them out.  printf() would take most of the time, so it is not used.
- */
+/* Samples as perf script lays them out, without printf(), which would take most of the time. */
 #include "libutil/clock.h"
 #include "pe_profiling/script_stream.h"
 
@@ -129,5 +128,5 @@ void op_write_sample_text(op_script_stream *stream, const struct op_record *samp
 		put_place(line, sample->sample.ip, op_script_stream_place(stream, 0));
 	}
 	put(line, "\n");
-	fwrite_unlocked(line->str, 1, line->len, stream->out);
+	op_script_stream_put_line(stream);
 }

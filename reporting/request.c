@@ -2,6 +2,7 @@
 
 #include <elf.h>
 #include <fcntl.h>
+#include <stdio_ext.h>
 #include <unistd.h>
 
 #include "libop/image/cxx_names.h"
@@ -168,6 +169,7 @@ bool op_request_parse(op_request *request, const struct op_program *program, int
 	request->program = program;
 	request->terminal = op_terminal_open();
 	request->out = request->terminal ? op_terminal_stream(request->terminal) : stdout;
+	__fsetlocking(request->out, FSETLOCKING_BYCALLER);
 	request->specs = g_ptr_array_new_with_free_func((GDestroyNotify)op_spec_free);
 	request->warnings = g_ptr_array_new_with_free_func(g_free);
 	request->words = op_cli_parse(program, argc, argv, table, error);
