@@ -1,4 +1,4 @@
-/* What every main() shares.  This is the only part of the libraries that prints. */
+/* What every main() shares.  Only this and progress.h print; the other libraries never do. */
 #pragma once
 
 #include <popt.h>

@@ -39,6 +39,13 @@ static inline void op_put_varint(GString *out, uint64_t value)
 	g_string_append_c(out, (char)value);
 }
 
+static inline void op_put_signed_varint(GString *out, int64_t value)
+{
+	for (; value < -0x40 || value >= 0x40; value >>= 7)
+		g_string_append_c(out, (char)(value | 0x80));
+	g_string_append_c(out, (char)(value & 0x7f));
+}
+
 /* With its NUL. */
 static inline void op_put_string(GString *out, const char *text)
 {

@@ -35,3 +35,12 @@ void op_set_errno_error(GError **error, const char *format, ...)
 	g_free(what);
 	errno = number;
 }
+
+void op_note(GPtrArray *notes, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	g_ptr_array_add(notes, g_strdup_vprintf(format, args));
+	va_end(args);
+}

@@ -30,6 +30,9 @@ static inline bool op_failure(void)
 #define op_fail(...) (op_set_error(__VA_ARGS__), op_failure())
 #define op_fail_errno(...) (op_set_errno_error(__VA_ARGS__), op_failure())
 
+/* Adds a line to @notes, an array of strings that owns them, for the program to print. */
+void op_note(GPtrArray *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 static inline bool op_error_is(const GError *error, enum op_error_code code)
 {
 	return g_error_matches(error, OP_ERROR, (int)code);

@@ -4,11 +4,16 @@
  */
 #pragma once
 
+#include <fcntl.h>
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/stat.h>
 
+/* The flags that open a directory, but not a link to one. */
+#define OP_DIRECTORY_NOFOLLOW (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
+
+/* Closes *@fd unless it is -1, and sets it to that.  It preserves errno. */
 void op_close(int *fd);
 /* Declares a descriptor that is closed when it goes out of scope. */
 #define op_autofd __attribute__((cleanup(op_close))) int
@@ -51,12 +56,5 @@ bool op_replace_file(int dir, const char *name, const void *data, size_t size, m
 /* Opens the directory at the relative @path, making what is missing.  -1 on failure. */
 int op_make_directory(int dir, const char *path, mode_t mode, GError **error);
 
-/* Removes @name and all below it.  A missing one is no error. */
-bool op_remove_tree(int dir, const char *name, GError **error);
-
-/* Gets @path relative to the top of the walk, and the file itself as @name in @dir. */
-typedef bool op_file_visitor(const char *path, int dir, const char *name, void *data,
-			     GError **error);
-
-/* Visits all but directories below @top, by name, until one visit fails.  @top may be missing. */
-bool op_walk_files(int dir, const char *top, op_file_visitor *visit, void *data, GError **error);
+/* A file without a name in $TMPDIR; -1 on failure. */
+int op_open_scratch_file(GError **error);

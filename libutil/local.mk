@@ -29,6 +29,8 @@ libutil_libutil_a_SOURCES = \
 	libutil/table.h \
 	libutil/text.c \
 	libutil/text.h \
+	libutil/tree.c \
+	libutil/tree.h \
 	libutil/visible.c \
 	libutil/visible.h \
 	libutil/xml_writer.c \

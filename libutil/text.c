@@ -5,6 +5,7 @@
 
 #include "libutil/error.h"
 #include "libutil/file.h"
+#include "libutil/sort.h"
 
 bool op_parse_u64(const char *text, unsigned base, uint64_t *value)
 {
@@ -15,6 +16,11 @@ bool op_parse_u64(const char *text, unsigned base, uint64_t *value)
 	errno = 0;
 	*value = g_ascii_strtoull(text, &end, base);
 	return !errno && !*end;
+}
+
+bool op_parse_decimal_or_hex(const char *text, uint64_t *value)
+{
+	return op_parse_u64(text, g_ascii_strncasecmp(text, "0x", 2) ? 10 : 16, value);
 }
 
 GStrv op_split_list(const char *text)
@@ -38,9 +44,15 @@ GStrv op_split_list(const char *text)
 	return (GStrv)g_ptr_array_free(items, false);
 }
 
-GStrv op_read_lines(const char *path, GError **error)
+const char *op_skip_byte_order_mark(const char *text)
 {
 	static const char mark[] = "\xef\xbb\xbf";
+
+	return g_str_has_prefix(text, mark) ? text + strlen(mark) : text;
+}
+
+GStrv op_read_lines(const char *path, GError **error)
+{
 	g_autoptr(GString) text = op_read_file(AT_FDCWD, path, error);
 	GPtrArray *lines;
 
@@ -52,7 +64,7 @@ GStrv op_read_lines(const char *path, GError **error)
 		return NULL;
 	}
 	lines = g_ptr_array_new();
-	for (const char *at = text->str + (g_str_has_prefix(text->str, mark) ? 3 : 0); *at;) {
+	for (const char *at = op_skip_byte_order_mark(text->str); *at;) {
 		size_t length = strcspn(at, "\r\n");
 
 		g_ptr_array_add(lines, g_strndup(at, length));
@@ -98,6 +110,16 @@ GArray *op_parse_ranges(const char *text, int limit)
 	return g_steal_pointer(&numbers);
 }
 
+bool op_parse_bits(const char *text, int limit, uint64_t *bits)
+{
+	g_autoptr(GArray) numbers = op_parse_ranges(text, limit);
+
+	*bits = 0;
+	for (unsigned i = 0; numbers && i < numbers->len; i++)
+		*bits |= UINT64_C(1) << g_array_index(numbers, int, i);
+	return numbers;
+}
+
 bool op_has_number(const GArray *numbers, int number)
 {
 	for (unsigned i = 0; i < numbers->len; i++)
@@ -108,7 +130,7 @@ bool op_has_number(const GArray *numbers, int number)
 
 static int by_value(const void *a, const void *b)
 {
-	return (*(const int *)a > *(const int *)b) - (*(const int *)a < *(const int *)b);
+	return OP_COMPARE(*(const int *)a, *(const int *)b);
 }
 
 void op_sort_numbers(GArray *numbers)
@@ -128,4 +150,11 @@ const char *op_base_name(const char *path)
 	const char *slash = strrchr(path, '/');
 
 	return slash ? slash + 1 : path;
+}
+
+const char *op_getenv(const char *name)
+{
+	const char *value = g_getenv(name);
+
+	return value && *value ? value : NULL;
 }

@@ -146,7 +146,7 @@ void op_note_changes(const char *program, GPtrArray *changes, GPtrArray *notes)
 	for (unsigned i = 0; i < changes->len; i++)
 		g_string_append_printf(line, "%s%s", i ? "; " : ": ", (char *)changes->pdata[i]);
 	if (changes->len)
-		g_ptr_array_add(notes, g_strconcat(line->str, ".", NULL));
+		op_note(notes, "%s.", line->str);
 }
 
 static uint64_t cycles_as_time(uint64_t cycles)

@@ -1,5 +1,6 @@
 #include "pe_profiling/ocount_events.h"
 
+#include "libutil/error.h"
 #include "pe_profiling/negotiate.h"
 #include "pe_profiling/perf_event.h"
 
@@ -18,9 +19,8 @@ static GPtrArray *choose_stand_ins(const struct choice *choice, GError **error)
 	char *list[] = { choice->whole_cpus ? CPU_STAND_INS : TASK_STAND_INS, NULL };
 	GPtrArray *events = op_resolve_events(choice->resolver, list, OP_FOR_COUNTING, error);
 
-	g_ptr_array_add(
-		choice->changes,
-		g_strdup("no hardware counters, so counting software events instead of cycles"));
+	op_note(choice->changes,
+		"no hardware counters, so counting software events instead of cycles");
 	for (unsigned i = events ? events->len : 0; i-- > 1;)
 		if (op_fit_event(events->pdata[i], choice->whole_cpus, choice->changes))
 			g_ptr_array_remove_index(events, i);
@@ -58,7 +58,7 @@ static bool fit_all(const struct choice *choice, GPtrArray *events, GError **err
 		if (!op_is_absence(failure) || ++absent == events->len)
 			return op_perf_explain(event, failure, error);
 		cause = op_perf_cause(event, failure);
-		g_ptr_array_add(choice->notes, g_strconcat("ocount: ", cause, NULL));
+		op_note(choice->notes, "ocount: %s", cause);
 		g_ptr_array_set_size(event->encodings, 0);
 	}
 	return true;

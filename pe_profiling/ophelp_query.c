@@ -10,7 +10,6 @@
 #include "pe_profiling/ophelp_listing.h"
 
 #define USUAL_COUNT 100000
-#define MOST_COUNTERS 32
 
 /* OProfile's default event, by the directory of the CPU type. */
 static const struct default_event {
@@ -185,7 +184,7 @@ bool op_print_counters(const struct op_query *query, GError **error)
 {
 	g_autoptr(GArray) all = check_all(query, error);
 	uint32_t present = op_counters_for(op_catalog_type(query->resolver->catalog), NULL);
-	unsigned owners[MOST_COUNTERS] = { 0 };
+	unsigned owners[OP_MOST_COUNTERS] = { 0 };
 
 	if (!all)
 		return false;
@@ -203,7 +202,7 @@ bool op_print_counters(const struct op_query *query, GError **error)
 				error, OP_ERROR_INVALID,
 				"Couldn't allocate hardware counters for the selected events.");
 	for (unsigned i = 0; i < all->len; i++)
-		for (unsigned counter = 0; counter < MOST_COUNTERS; counter++)
+		for (unsigned counter = 0; counter < OP_MOST_COUNTERS; counter++)
 			if (owners[counter] == i + 1)
 				printf("%u ", counter);
 	putchar('\n');

@@ -5,6 +5,7 @@
 
 #include "libop/convert/off_cpu.h"
 #include "libop/convert/unwind_arch.h"
+#include "libutil/error.h"
 #include "libutil/file.h"
 #include "pe_profiling/perf_event.h"
 
@@ -58,8 +59,7 @@ struct op_event *op_off_cpu_event(GPtrArray *notes)
 	/* Anyone may learn when their own threads are switched; only the samples are withheld. */
 	encoding->config[0] = PERF_COUNT_SW_DUMMY;
 	event->kernel = false;
-	g_ptr_array_add(notes,
-			g_strdup("operf: recording blocked time for each thread, without stacks: "
-				 "those need root, or `sysctl kernel.perf_event_paranoid=1`."));
+	op_note(notes, "operf: recording blocked time for each thread, without stacks: those need "
+		       "root, or `sysctl kernel.perf_event_paranoid=1`.");
 	return event;
 }

@@ -13,6 +13,7 @@
 #include "libop/session/statistics.h"
 #include "libutil/error.h"
 #include "libutil/text.h"
+#include "libutil/tree.h"
 
 #define SAMPLES_PLACE OP_SYSTEM_SESSION_DIR "/samples"
 

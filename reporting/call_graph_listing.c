@@ -1,4 +1,5 @@
 #include "libop/profile/call_graph.h"
+#include "libutil/error.h"
 #include "reporting/columns.h"
 #include "reporting/text.h"
 
@@ -41,8 +42,8 @@ void op_write_call_graph(FILE *out, op_profile *profile, const struct op_listing
 	g_auto(op_columns) columns = { 0 };
 
 	if (!op_profile_has_calls(profile))
-		g_ptr_array_add(profile->warnings, g_strdup("note: this session has no callers; "
-							    "operf --callgraph records them."));
+		op_note(profile->warnings,
+			"note: this session has no callers; operf --callgraph records them.");
 	op_listing_explain_threshold(profile, options, graph->entries->len);
 	op_columns_init(&columns, out, profile, options);
 	for (unsigned i = 0; i < graph->entries->len; i++) {

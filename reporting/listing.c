@@ -1,5 +1,7 @@
 #include "reporting/listing.h"
 
+#include "libutil/error.h"
+
 unsigned op_listing_parts(const struct op_listing_options *options)
 {
 	bool with_lines = options->debug_info || options->order.chosen & 1U << OP_SORT_DEBUG;
@@ -11,7 +13,6 @@ void op_listing_explain_threshold(op_profile *profile, const struct op_listing_o
 				  unsigned rows)
 {
 	if (!rows && profile->selected->len && options->threshold > 0)
-		g_ptr_array_add(profile->warnings,
-				g_strdup_printf("note: no row reaches --threshold=%g.",
-						options->threshold));
+		op_note(profile->warnings, "note: no row reaches --threshold=%g.",
+			options->threshold);
 }

@@ -2,12 +2,14 @@
 
 #include <popt.h>
 
+#include "libutil/error.h"
+
 static void ignore(const char *option, const char *word, GPtrArray *warnings)
 {
-	g_ptr_array_add(warnings,
-			g_strdup_printf("opannotate (warning): cannot honour %s%s in "
-					"--objdump-params; the man page lists what can be.",
-					option, word));
+	op_note(warnings,
+		"opannotate (warning): cannot honour %s%s in --objdump-params; the man page lists "
+		"what can be.",
+		option, word);
 }
 
 static void add_machine_option(GString *options, const char *word, GPtrArray *warnings)

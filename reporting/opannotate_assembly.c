@@ -1,5 +1,6 @@
 #include "reporting/opannotate_assembly.h"
 
+#include "libutil/error.h"
 #include "libutil/sort.h"
 #include "reporting/annotation.h"
 #include "reporting/assembly_listing.h"
@@ -41,9 +42,8 @@ static op_image *open_code(op_profile *profile, uint32_t id)
 	if (code && op_image_file(code))
 		return code;
 	if (image->kind != OP_IMAGE_FILE && profile->warnings->len == warnings)
-		g_ptr_array_add(profile->warnings,
-				g_strdup_printf("Cannot annotate pseudo file %s -- ignoring.",
-						image->name));
+		op_note(profile->warnings, "Cannot annotate pseudo file %s -- ignoring.",
+			image->name);
 	return NULL;
 }
 
@@ -70,9 +70,8 @@ bool opannotate_assembly(const opannotate_options *options, op_profile *profile,
 	struct op_sort_order hottest_first = { 0 };
 
 	if (!rows->rows->len)
-		g_ptr_array_add(
-			profile->warnings,
-			g_strdup("selected image set doesn't contain any of the selected symbol"));
+		op_note(profile->warnings,
+			"selected image set doesn't contain any of the selected symbol");
 	op_sort_order_parse(&hottest_first, NULL, NULL);
 	op_symbol_rows_sort(rows, &hottest_first);
 	g_array_sort_with_data(rows->rows, compare_images, profile); /* stable */

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "libutil/chosen_path.h"
+#include "libutil/error.h"
 #include "libutil/file.h"
 #include "libutil/text.h"
 #include "reporting/annotation.h"
@@ -88,11 +89,10 @@ bool opannotate_source(const opannotate_options *options, op_profile *profile, G
 	g_autoptr(op_source_files) files = op_source_files_new(profile);
 
 	if (!files->files->len && !op_binaries_any_unusable(profile->binaries))
-		g_ptr_array_add(
-			profile->warnings,
-			g_strdup("opannotate (warning): no debug information available for any "
-				 "binary selected, and --assembly not requested.\n"
-				 "Build with -g and profile again."));
+		op_note(profile->warnings,
+			"opannotate (warning): no debug information available for any binary "
+			"selected, and --assembly not requested.\n"
+			"Build with -g and profile again.");
 	if (!options->output_dir)
 		write_information(options->request.out, options, profile);
 	for (unsigned i = 0; i < files->files->len; i++) {

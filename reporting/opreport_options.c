@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "libutil/error.h"
 #include "reporting/opreport_diff.h"
 
 static const struct op_program program = {
@@ -99,8 +100,7 @@ static void complete(opreport_options *options)
 	struct op_profile_options *profile = &options->request.options;
 
 	if (options->xml && listing->order.chosen) {
-		g_ptr_array_add(options->request.warnings,
-				g_strdup("warning: --sort is ignored with --xml."));
+		op_note(options->request.warnings, "warning: --sort is ignored with --xml.");
 		op_sort_order_parse(&listing->order, NULL, NULL);
 	}
 	listing->request = &options->request;

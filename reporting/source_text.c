@@ -3,19 +3,18 @@
 #include <fcntl.h>
 
 #include "libutil/clock.h"
+#include "libutil/error.h"
 #include "libutil/file.h"
+#include "libutil/text.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 /* Files written this close together may be parts of one copy. */
 #define ONE_COPY (2 * OP_SECOND)
 
 /* A line ends in LF, CR LF or CR; the last may end in nothing. */
 static void split_lines(const GString *bytes, GArray *lines)
 {
-	const char *at = bytes->str, *end = at + bytes->len;
+	const char *at = op_skip_byte_order_mark(bytes->str), *end = bytes->str + bytes->len;
 
-	if (g_str_has_prefix(at, BYTE_ORDER_MARK))
-		at += strlen(BYTE_ORDER_MARK);
 	while (at < end) {
 		struct op_text_line line = { .text = at };
 
@@ -40,10 +39,8 @@ op_source_text *op_source_text_read(const op_source_search *search, const char *
 	if (source->bytes)
 		split_lines(source->bytes, source->lines);
 	else
-		g_ptr_array_add(
-			warnings,
-			g_strdup_printf("opannotate (warning): unable to open for reading: %s",
-					source->location));
+		op_note(warnings, "opannotate (warning): unable to open for reading: %s",
+			source->location);
 	return source;
 }
 

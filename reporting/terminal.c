@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "libutil/file.h"
+#include "libutil/text.h"
 #include "libutil/visible.h"
 
 struct op_terminal {
@@ -39,9 +40,7 @@ void op_put_style(FILE *out, bool on_terminal, enum op_style style)
 
 static bool wants_colour(void)
 {
-	const char *refusal = g_getenv("NO_COLOR");
-
-	return (!refusal || !*refusal) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+	return !op_getenv("NO_COLOR") && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 static GString *render(const char *text, size_t size, unsigned *lines)

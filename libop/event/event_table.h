@@ -17,6 +17,8 @@
 #define OP_NO_MASK_NAME "zero"
 #define OP_NO_UNIT_MASK "No unit mask"
 
+#define OP_MOST_COUNTERS 32
+
 enum op_mask_type {
 	OP_MASK_MANDATORY,
 	OP_MASK_EXCLUSIVE,

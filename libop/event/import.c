@@ -76,8 +76,8 @@ static bool save_table(const struct op_map_row *row, const char *pmu, op_table_b
 	if (!g_hash_table_add(output->saved, g_strdup(directory)))
 		return true;
 	table = op_table_builder_finish(builder);
-	g_ptr_array_add(output->notes, g_strdup_printf("Imported %u events into %s/%s",
-						       table->events->len, base, directory));
+	op_note(output->notes, "Imported %u events into %s/%s", table->events->len, base,
+		directory);
 	return op_event_table_save(table, base, directory, error);
 }
 

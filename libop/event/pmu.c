@@ -6,6 +6,7 @@
 #include "libop/event/kernel_files.h"
 #include "libutil/error.h"
 #include "libutil/text.h"
+#include "libutil/tree.h"
 
 #define UNCORE_PREFIX "uncore_"
 
@@ -35,10 +36,10 @@ static void free_pmu(void *data)
 
 GPtrArray *op_pmus_new(void)
 {
-	const char *root = g_getenv("SYSFS_PATH");
+	const char *root = op_getenv("SYSFS_PATH");
 	g_autofree char *devices =
-		g_build_filename(root && *root ? root : "/sys", "bus/event_source/devices", NULL);
-	g_autoptr(GPtrArray) names = op_list_attributes(devices, NULL);
+		g_build_filename(root ? root : "/sys", "bus/event_source/devices", NULL);
+	g_autoptr(GPtrArray) names = op_list_directory(devices, NULL);
 	GPtrArray *pmus = g_ptr_array_new_with_free_func(free_pmu);
 
 	for (unsigned i = 0; i < names->len; i++) {
@@ -76,7 +77,7 @@ const GPtrArray *op_pmu_aliases(struct op_pmu *pmu)
 {
 	if (pmu->aliases)
 		return pmu->aliases;
-	pmu->aliases = op_list_attributes(pmu->directory, "events");
+	pmu->aliases = op_list_directory(pmu->directory, "events");
 	for (unsigned i = pmu->aliases->len; i-- > 0;) {
 		const char *dot = strrchr(pmu->aliases->pdata[i], '.');
 
@@ -91,7 +92,7 @@ const GPtrArray *op_pmu_aliases(struct op_pmu *pmu)
 const GPtrArray *op_pmu_terms(struct op_pmu *pmu)
 {
 	if (!pmu->terms)
-		pmu->terms = op_list_attributes(pmu->directory, "format");
+		pmu->terms = op_list_directory(pmu->directory, "format");
 	return pmu->terms;
 }
 

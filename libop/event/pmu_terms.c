@@ -78,14 +78,11 @@ static bool set_field(const struct subject *subject, const char *field, uint64_t
 	g_autofree char *format = op_pmu_read(subject->pmu, "format/%s", field);
 	g_auto(GStrv) parts = g_strsplit(format ? format : "", ":", 2);
 	int word = parts[0] && parts[1] ? op_choose(parts[0], config_names, "word", NULL) : -1;
-	g_autoptr(GArray) bits = word < 0 ? NULL : op_parse_ranges(parts[1], WORD_BITS);
-	uint64_t mask = 0, rest = value, *config;
+	uint64_t mask, rest = value, *config;
 
-	if (!bits || !bits->len)
+	if (word < 0 || !op_parse_bits(parts[1], WORD_BITS, &mask) || !mask)
 		return op_fail(error, OP_ERROR_CORRUPT, "%s/format/%s is not a list of config bits",
 			       subject->pmu->directory, field);
-	for (unsigned i = 0; i < bits->len; i++)
-		mask |= UINT64_C(1) << g_array_index(bits, int, i);
 	config = &subject->encoding->config[word];
 	*config &= ~mask;
 	for (uint64_t left = mask; left; left &= left - 1, rest >>= 1)
@@ -95,12 +92,6 @@ static bool set_field(const struct subject *subject, const char *field, uint64_t
 		       "Value %#" PRIx64 " is too big for term %s of PMU %s; the most is %#" PRIx64,
 		       value, field, subject->pmu->name,
 		       UINT64_MAX >> (WORD_BITS - __builtin_popcountll(mask)));
-}
-
-/* As perf reads them: a leading zero does not mean octal. */
-static bool parse_value(const char *text, uint64_t *value)
-{
-	return op_parse_u64(text, g_ascii_strncasecmp(text, "0x", 2) ? 10 : 16, value);
 }
 
 static bool rename_event(struct op_event *event, const char *name, GError **error)
@@ -130,7 +121,7 @@ static bool apply_term(const struct subject *subject, const char *term, GError *
 		return true;
 	if (!field && word < 0 && !is_period)
 		return refuse_unknown(subject, key, error);
-	if ((text ? !parse_value(text, &value) : !field) ||
+	if ((text ? !op_parse_decimal_or_hex(text, &value) : !field) ||
 	    (is_period && (!value || value > INT64_MAX)))
 		return op_fail(error, OP_ERROR_INVALID, "Invalid value in term %s", term);
 	if (field)

@@ -203,16 +203,14 @@ static const struct op_unit_mask *find_mask(struct parser *parser, char *names, 
 
 static bool parse_counters(const char *text, uint32_t *counters, GError **error)
 {
-	g_autoptr(GArray) numbers = NULL;
+	uint64_t bits;
 
 	if (!text || !g_ascii_strcasecmp(text, "cpuid"))
 		return true;
-	numbers = op_parse_ranges(text, 32);
-	if (!numbers)
+	if (!op_parse_bits(text, OP_MOST_COUNTERS, &bits))
 		return op_fail(error, OP_ERROR_CORRUPT, "counters:%s is not a list of counters",
 			       text);
-	for (unsigned i = 0; i < numbers->len; i++)
-		*counters |= 1U << g_array_index(numbers, int, i);
+	*counters = bits;
 	return true;
 }
 
@@ -307,9 +305,7 @@ void op_blame_line(GError **error, const char *path, unsigned line)
 
 const char *op_events_base_override(void)
 {
-	const char *chosen = g_getenv("OPROFILE_EVENTS_DIR");
-
-	return chosen && *chosen ? chosen : NULL;
+	return op_getenv("OPROFILE_EVENTS_DIR");
 }
 
 static char *choose_base(const char *given)

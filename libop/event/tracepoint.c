@@ -11,6 +11,7 @@
 #include "libutil/error.h"
 #include "libutil/file.h"
 #include "libutil/text.h"
+#include "libutil/tree.h"
 
 #define USUAL_PLACE "/sys/kernel/tracing"
 
@@ -47,8 +48,8 @@ static bool refuse_user(const char *path, GError **error)
 /* The directory of the subsystems. */
 static char *find_events(GError **error)
 {
-	const char *chosen = g_getenv("TRACEFS_PATH");
-	g_autofree char *root = chosen && *chosen ? g_strdup(chosen) : find_mount();
+	const char *chosen = op_getenv("TRACEFS_PATH");
+	g_autofree char *root = chosen ? g_strdup(chosen) : find_mount();
 	g_autofree char *events = g_build_filename(root ? root : USUAL_PLACE, "events", NULL);
 
 	if (!faccessat(AT_FDCWD, events, R_OK | X_OK, AT_EACCESS))
@@ -75,7 +76,7 @@ static bool is_chosen(const char *name, const char *pattern)
 /* The matching tracepoints, each as subsystem:name. */
 static GPtrArray *match(const char *events, const char *subsystem, const char *name)
 {
-	g_autoptr(GPtrArray) subsystems = op_list_attributes(events, NULL);
+	g_autoptr(GPtrArray) subsystems = op_list_directory(events, NULL);
 	GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
 
 	for (unsigned i = 0; i < subsystems->len; i++) {
@@ -83,7 +84,7 @@ static GPtrArray *match(const char *events, const char *subsystem, const char *n
 		/* The records of ftrace's own tracers are not for counting, unless asked for. */
 		bool wanted = strcmp(each, "ftrace") ? is_chosen(each, subsystem) :
 						       !strcmp(each, subsystem);
-		g_autoptr(GPtrArray) names = wanted ? op_list_attributes(events, each) : NULL;
+		g_autoptr(GPtrArray) names = wanted ? op_list_directory(events, each) : NULL;
 
 		for (unsigned j = 0; names && j < names->len; j++)
 			if (is_chosen(names->pdata[j], name))

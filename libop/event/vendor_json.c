@@ -84,8 +84,7 @@ static bool number_of(const struct record *record, const char *key, uint64_t mos
 	g_autofree char *first = text ? g_strstrip(g_strndup(text, strcspn(text, ","))) : NULL;
 
 	*number = 0;
-	if (!text ||
-	    (op_parse_u64(first, strpbrk(first, "xX") ? 16 : 10, number) && *number <= most))
+	if (!text || (op_parse_decimal_or_hex(first, number) && *number <= most))
 		return true;
 	return op_fail(error, OP_ERROR_CORRUPT, "%s \"%s\" is not a number from 0 to %#llx", key,
 		       text, (unsigned long long)most);
@@ -128,11 +127,9 @@ static bool encode(const op_vendor_events *events, const struct record *record,
 /* 0, for any, unless it is a plain list. */
 static uint32_t counters_of(const struct record *record)
 {
-	g_autoptr(GArray) numbers = op_parse_ranges(text_of(record, "Counter"), 32);
-	uint32_t counters = 0;
+	uint64_t counters;
 
-	for (unsigned i = 0; numbers && i < numbers->len; i++)
-		counters |= 1U << g_array_index(numbers, int, i);
+	op_parse_bits(text_of(record, "Counter"), OP_MOST_COUNTERS, &counters);
 	return counters;
 }
 

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <errno.h>
 
+#include "libutil/error.h"
+
 #define VARIABLE "DEBUGINFOD_URLS"
 /* With all that it brings, loading it takes longer than most reports, so it waits until needed. */
 #define LIBRARY "libdebuginfod.so.1"
@@ -33,9 +35,7 @@ void op_debuginfod_free(op_debuginfod *servers)
 static void warn(op_debuginfod *servers, const char *problem)
 {
 	if (!servers->warned)
-		g_ptr_array_add(
-			servers->warnings,
-			g_strdup_printf("warning: " VARIABLE " could not be used: %s.", problem));
+		op_note(servers->warnings, "warning: " VARIABLE " could not be used: %s.", problem);
 	servers->warned = true;
 }
 

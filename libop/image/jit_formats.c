@@ -3,8 +3,7 @@
 #include "libop/image/agent_dump.h"
 #include "libop/image/jit_body.h"
 #include "libutil/clock.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "libutil/text.h"
 
 #define JITDUMP_MAGIC 0x4A695444
 #define JITDUMP_HEADER_SIZE 40
@@ -59,11 +58,6 @@ static struct op_jit_extent take_extent(const struct op_jit_parser *parser, stru
 
 	op_cursor_take(cur, size);
 	return extent;
-}
-
-static uint64_t take_address(struct op_cursor *cur, size_t size)
-{
-	return size == sizeof(uint64_t) ? op_cursor_u64(cur) : op_cursor_u32(cur);
 }
 
 static void add_line(GString *body, const struct op_jit_event *load, uint64_t address,
@@ -200,10 +194,9 @@ static void decode_agent_dump(const struct op_jit_parser *parser, struct record 
 	if (record->type == OP_DUMP_LINES) {
 		struct op_cursor first = *body;
 
-		/* The record's own address is that of the bytes, which need not be where they run.
-		 */
+		/* The record's own address is where the bytes were, not where they run. */
 		op_cursor_u64(&first);
-		event->address = take_address(&first, parser->address_size);
+		event->address = op_cursor_sized(&first, parser->address_size);
 		event->lines = take_extent(parser, body, op_cursor_left(body));
 		event->kind = OP_JIT_LINES;
 	} else if (record->type == OP_DUMP_LOAD) {
@@ -246,7 +239,7 @@ static void add_agent_lines(const struct op_jit_parser *parser, struct op_cursor
 
 	op_cursor_u32(&lines);
 	for (; left && !lines.overrun; left--) {
-		uint64_t address = take_address(&lines, parser->address_size);
+		uint64_t address = op_cursor_sized(&lines, parser->address_size);
 		struct op_jit_line line = { .number = op_cursor_u32(&lines) };
 
 		line.file = op_cursor_string(&lines);
@@ -273,9 +266,7 @@ static enum op_jit_verdict parse_perf_map(struct op_jit_parser *parser, struct o
 		return cur->size > OP_JIT_LARGEST ? OP_JIT_DAMAGED : OP_JIT_INCOMPLETE;
 	op_cursor_take(cur, end + 1 - cur->data);
 	op_put_bytes(g_string_truncate(parser->name, 0), cur->data, cur->pos);
-	text = parser->name->str;
-	if (g_str_has_prefix(text, BYTE_ORDER_MARK))
-		text += strlen(BYTE_ORDER_MARK);
+	text = (char *)op_skip_byte_order_mark(parser->name->str);
 	if (take_hex(&text, &event->address) && take_hex(&text, &event->size)) {
 		event->name = g_strstrip(text);
 		event->kind = OP_JIT_LOAD;

@@ -55,13 +55,6 @@ static void put_address(GString *out, ElfW(Addr) address)
 	op_put_bytes(out, &address, sizeof(address));
 }
 
-static void put_signed(GString *out, int64_t value)
-{
-	for (; value < -0x40 || value >= 0x40; value >>= 7)
-		g_string_append_c(out, (char)(value | 0x80));
-	g_string_append_c(out, (char)(value & 0x7f));
-}
-
 /* Fills in the length at @start, of all that follows it. */
 static void close_length(GString *out, size_t start)
 {
@@ -108,8 +101,8 @@ static GString *line_program(const struct op_jit_function *function, const GArra
 		/* A prologue has no line of its own. */
 		line.offset = i ? line.offset : 0;
 		put_step(program, DW_LNS_advance_pc, line.offset - last.offset);
-		put_signed(g_string_append_c(program, DW_LNS_advance_line),
-			   (int64_t)line.number - last.number);
+		op_put_signed_varint(g_string_append_c(program, DW_LNS_advance_line),
+				     (int64_t)line.number - last.number);
 		g_string_append_c(program, DW_LNS_copy);
 		last = line;
 	}

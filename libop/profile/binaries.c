@@ -9,6 +9,7 @@
 #include "libutil/file.h"
 #include "libutil/parallel.h"
 #include "libutil/text.h"
+#include "libutil/tree.h"
 
 struct binary {
 	op_image *image;
@@ -358,10 +359,8 @@ void op_binaries_inlined(op_binaries *binaries, uint32_t image, uint64_t address
 	if (!missing || binary->dwo_missed)
 		return;
 	binary->dwo_missed = true;
-	g_ptr_array_add(
-		binaries->warnings,
-		g_strdup_printf("warning: %s is missing or from another build, so some inlined "
-				"functions of %s are not shown. Put the .dwo files back "
-				"where they were compiled.",
-				missing, binaries->session->images.rows[image].path));
+	op_note(binaries->warnings,
+		"warning: %s is missing or from another build, so some inlined functions of %s are "
+		"not shown. Put the .dwo files back where they were compiled.",
+		missing, binaries->session->images.rows[image].path);
 }

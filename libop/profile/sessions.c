@@ -10,6 +10,7 @@
 #include "libop/session/store.h"
 #include "libutil/error.h"
 #include "libutil/file.h"
+#include "libutil/tree.h"
 
 char *op_find_session_dir(const op_spec *spec, const char *session_dir)
 {
@@ -66,63 +67,56 @@ static void warn_of_gaps(const op_session *session, const char *path, GPtrArray 
 	g_autofree char *samples = g_path_get_dirname(path);
 
 	if (op_losses_matter(&totals))
-		g_ptr_array_add(
-			warnings,
-			g_strdup_printf("WARNING: Lost samples detected! See %s/operf.log for "
-					"details.\nThe kernel lost %" PRIu64 ", and %" PRIu64
-					" were in no known code; %" PRIu64 " are reported.",
-					samples, totals.lost, totals.unmapped, totals.attributed));
+		op_note(warnings,
+			"WARNING: Lost samples detected! See %s/operf.log for details.\nThe kernel "
+			"lost %" PRIu64 ", and %" PRIu64 " were in no known code; %" PRIu64
+			" are reported.",
+			samples, totals.lost, totals.unmapped, totals.attributed);
 	if (totals.throttles)
-		g_ptr_array_add(
-			warnings,
-			g_strdup("WARNING! Some of the events were throttled. The kernel paused "
-				 "sampling, so busy periods count for too little; a larger count "
-				 "avoids that."));
+		op_note(warnings,
+			"WARNING! Some of the events were throttled. The kernel paused sampling, "
+			"so busy periods count for too little; a larger count avoids that.");
 	for (uint32_t i = 0; i < session->runs->len; i++) {
 		int writer;
 
 		if (op_session_run(session, i)->missed_cpus)
-			g_ptr_array_add(warnings,
-					g_strdup_printf("warning: a recording in %s lacks what ran "
-							"on CPUs that came online during it.",
-							path));
+			op_note(warnings,
+				"warning: a recording in %s lacks what ran on CPUs that came "
+				"online during it.",
+				path);
 		if (op_session_run(session, i)->finished)
 			continue;
 		writer = i + 1 == session->runs->len && g_str_has_suffix(path, "/current") ?
 				 op_store_writer(samples) :
 				 0;
-		g_ptr_array_add(
-			warnings,
-			writer ? g_strdup_printf("note: process %d is still recording %s.", writer,
-						 path) :
-				 g_strdup_printf("warning: a recording in %s was cut short; its "
-						 "last second or so is missing.",
-						 path));
+		if (writer)
+			op_note(warnings, "note: process %d is still recording %s.", writer, path);
+		else
+			op_note(warnings,
+				"warning: a recording in %s was cut short; its last second or so "
+				"is missing.",
+				path);
 	}
-}
-
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 /* A line on the sessions beside the missing one at @path, or "". */
 static char *list_neighbours(const char *path)
 {
 	g_autofree char *samples = g_path_get_dirname(path), *list = NULL;
-	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GDir) dir =
-		g_str_has_suffix(samples, "/samples") ? g_dir_open(samples, 0, NULL) : NULL;
+	g_autoptr(GPtrArray) names = NULL;
 
-	for (const char *name; dir && (name = g_dir_read_name(dir));) {
+	if (!g_str_has_suffix(samples, "/samples"))
+		return g_strdup("");
+	names = op_list_directory(samples, NULL);
+	for (unsigned i = names->len; i-- > 0;) {
+		const char *name = names->pdata[i];
 		g_autofree char *other = g_build_filename(samples, name, NULL);
 
-		if (*name != '.' && g_file_test(other, G_FILE_TEST_IS_DIR))
-			g_ptr_array_add(names, g_strdup(name));
+		if (*name == '.' || !g_file_test(other, G_FILE_TEST_IS_DIR))
+			g_ptr_array_remove_index(names, i);
 	}
 	if (!names->len)
 		return g_strdup("");
-	g_ptr_array_sort(names, compare_names);
 	g_ptr_array_add(names, NULL);
 	list = g_strjoinv(", ", (char **)names->pdata);
 	return g_strconcat("\nThere are: ", list, NULL);

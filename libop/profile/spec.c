@@ -48,7 +48,7 @@ static bool add_item(op_spec *spec, enum op_spec_tag tag, const char *text, GErr
 	struct op_spec_item item = { 0 };
 
 	if (tag >= OP_SPEC_COUNT && tag <= OP_SPEC_TID &&
-	    !op_parse_u64(text, g_ascii_strncasecmp(text, "0x", 2) ? 10 : 16, &item.number))
+	    !op_parse_decimal_or_hex(text, &item.number))
 		return op_fail(error, OP_ERROR_INVALID, "%s: takes numbers or \"all\", not \"%s\"",
 			       tag_names[tag], text);
 	item.text = g_strdup(text);

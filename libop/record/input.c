@@ -88,19 +88,6 @@ bool op_input_check(const op_input *input, GError **error)
 	return !input->failure || op_fail_errno(error, "cannot read");
 }
 
-int op_open_scratch_file(GError **error)
-{
-	g_autofree char *path = g_build_filename(g_get_tmp_dir(), PACKAGE "-XXXXXX", NULL);
-	int fd = mkostemp(path, O_CLOEXEC);
-
-	if (fd < 0)
-		op_set_errno_error(error, "cannot make a file in %s; set TMPDIR to another place",
-				   g_get_tmp_dir());
-	else
-		unlink(path);
-	return fd;
-}
-
 int op_input_spool(op_input *input, GError **error)
 {
 	op_autofd fd = op_open_scratch_file(error);

@@ -37,6 +37,3 @@ bool op_input_check(const op_input *input, GError **error);
 
 /* Copies all that is left into a file without a name, and returns that; -1 on failure. */
 int op_input_spool(op_input *input, GError **error);
-
-/* A file without a name in $TMPDIR; -1 on failure. */
-int op_open_scratch_file(GError **error);

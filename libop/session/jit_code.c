@@ -8,6 +8,8 @@
 #include "libop/image/lines.h"
 #include "libop/session/sample_path.h"
 #include "libop/session/sample_tree.h"
+#include "libutil/error.h"
+#include "libutil/tree.h"
 
 /* What one walk of the sample files needs. */
 struct walk {
@@ -268,8 +270,7 @@ static bool read_object(const char *path, int dir, const char *name, void *data,
 			fd < 0 ? NULL : op_elf_file_adopt(fd, whole_path, OP_ELF_MAP, &fault),
 			OP_KEYS_ADDRESS, NULL);
 		if (!object) {
-			g_ptr_array_add(walk->warnings,
-					g_strdup_printf("warning: %s.", fault->message));
+			op_note(walk->warnings, "warning: %s.", fault->message);
 			return true;
 		}
 		name_sites(walk->session, tgid, object);

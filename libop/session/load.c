@@ -34,10 +34,8 @@ static bool survey_file(const char *path, int dir, const char *name, void *data,
 	entries = op_sample_file_read(dir, name, &header, &fault);
 	total = entries ? op_sample_entries_total((const void *)entries->data, entries->len) : 0;
 	if (total < written || fault)
-		g_ptr_array_add(survey->warnings,
-				g_strdup_printf("warning: %s/%s is damaged: %s.", survey->dir_name,
-						path,
-						fault ? fault->message : "it has lost samples"));
+		op_note(survey->warnings, "warning: %s/%s is damaged: %s.", survey->dir_name, path,
+			fault ? fault->message : "it has lost samples");
 	else if (total > written && !survey->grown)
 		survey->grown = g_strdup(path);
 	return true;
@@ -50,11 +48,10 @@ static bool appended_to(int dir, const char *dir_name, GHashTable *stamps, GPtrA
 	op_sample_tree_walk(dir, survey_file, &survey, NULL);
 	if (!survey.grown)
 		return false;
-	g_ptr_array_add(
-		warnings,
-		g_strdup_printf("warning: samples were added to %s/%s by another program, so the "
-				"sample files are read instead of the journal.",
-				dir_name, survey.grown));
+	op_note(warnings,
+		"warning: samples were added to %s/%s by another program, so the sample files are "
+		"read instead of the journal.",
+		dir_name, survey.grown);
 	g_free(survey.grown);
 	return true;
 }
@@ -84,12 +81,10 @@ static op_session *salvage(int dir, const char *dir_name, op_session *readable, 
 					  op_session_totals(readable).attributed;
 
 	if (fault || use_files)
-		g_ptr_array_add(warnings,
-				g_strdup_printf("warning: %s/" OP_JOURNAL_PATH ": %s; %s.",
-						dir_name,
-						fault ? fault->message : "its end is missing",
-						use_files ? "the sample files are read instead" :
-							    "only what comes before is read"));
+		op_note(warnings, "warning: %s/" OP_JOURNAL_PATH ": %s; %s.", dir_name,
+			fault ? fault->message : "its end is missing",
+			use_files ? "the sample files are read instead" :
+				    "only what comes before is read");
 	if (use_files)
 		g_ptr_array_extend_and_steal(warnings, g_steal_pointer(&of_files));
 	if (files)

@@ -3,6 +3,7 @@
 
 #include "libop/session/session.h"
 #include "libutil/file.h"
+#include "libutil/tree.h"
 
 /* Visits every file that should be a sample file. */
 bool op_sample_tree_walk(int dir, op_file_visitor *visit, void *data, GError **error);

@@ -3,6 +3,7 @@
 #include "libop/session/sample_path.h"
 #include "libop/session/sample_tree.h"
 #include "libutil/error.h"
+#include "libutil/tree.h"
 
 struct reader {
 	op_session *session;
@@ -131,12 +132,11 @@ static bool read_file(const char *path_text, int dir, const char *name, void *da
 	if (entries && op_cpu_type_by_number(header.cpu_type))
 		add_file(reader->session, &path, &header, entries);
 	else
-		g_ptr_array_add(reader->warnings,
-				g_strdup_printf("warning: %s/%s is left out: %s.", reader->dir_name,
-						path_text,
-						fault	? fault->message :
-						entries ? "its CPU type is unknown" :
-							  "it is not named like a sample file"));
+		op_note(reader->warnings, "warning: %s/%s is left out: %s.", reader->dir_name,
+			path_text,
+			fault	? fault->message :
+			entries ? "its CPU type is unknown" :
+				  "it is not named like a sample file");
 	return true;
 }
 

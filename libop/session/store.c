@@ -12,6 +12,7 @@
 #include "libop/session/statistics.h"
 #include "libutil/chosen_path.h"
 #include "libutil/error.h"
+#include "libutil/tree.h"
 
 #define LOCK_NAME ".lock"
 /* A new session is prepared under one name, and an old one awaits its removal under the other. */
@@ -19,7 +20,6 @@
 #define OUTGOING ".outgoing"
 #define UNREMOVED ".unremoved"
 #define UNREAD OP_JOURNAL_NAME ".unread"
-#define DIRECTORY_FLAGS (O_RDONLY | O_DIRECTORY | O_CLOEXEC)
 
 struct op_store {
 	char *chosen_path; /* NULL for the default */
@@ -132,7 +132,7 @@ int op_store_samples_dir(const op_store *store)
 static op_session *load_current(op_store *store, GPtrArray *warnings, GError **error)
 {
 	g_autofree char *path = g_build_filename(store->samples_path, "current", NULL);
-	op_autofd dir = openat(store->samples, "current", DIRECTORY_FLAGS | O_NOFOLLOW);
+	op_autofd dir = openat(store->samples, "current", OP_DIRECTORY_NOFOLLOW);
 
 	if (dir >= 0)
 		return op_session_load(dir, path, warnings, error);
@@ -157,8 +157,8 @@ static op_image *open_unchanged(const struct op_session_image *image)
 /* The new journal takes its place, and it may hold what nothing else does. */
 static bool keep_unread_journal(op_store *store, GError **error)
 {
-	op_autofd current = openat(store->samples, "current", DIRECTORY_FLAGS | O_NOFOLLOW);
-	op_autofd dir = openat(current, OP_JOURNAL_DIRECTORY, DIRECTORY_FLAGS | O_NOFOLLOW);
+	op_autofd current = openat(store->samples, "current", OP_DIRECTORY_NOFOLLOW);
+	op_autofd dir = openat(current, OP_JOURNAL_DIRECTORY, OP_DIRECTORY_NOFOLLOW);
 
 	for (unsigned number = 1;; number++) {
 		g_autofree char *name =
@@ -216,7 +216,7 @@ static bool stop_at_file(const char *path G_GNUC_UNUSED, int dir G_GNUC_UNUSED,
 /* In doubt, it is not empty. */
 static bool current_is_empty(op_store *store)
 {
-	op_autofd dir = openat(store->samples, "current", DIRECTORY_FLAGS | O_NOFOLLOW);
+	op_autofd dir = openat(store->samples, "current", OP_DIRECTORY_NOFOLLOW);
 	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(op_session) session = NULL;
 

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "libutil/file.h"
+#include "libutil/tree.h"
 #include "testsuite/unit/unit.h"
 
 struct test {
