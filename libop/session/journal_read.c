@@ -169,11 +169,11 @@ static void read_site_name(struct op_cursor *cur, op_session *session)
 static void read_stack(struct op_cursor *cur, op_session *session)
 {
 	uint32_t length = session->stacks.len, back = below(cur, (uint64_t)length + 1);
-	uint32_t site = below(cur, session->sites.len);
+	struct op_stack stack = { back ? length - back : OP_NONE, below(cur, session->sites.len) };
 
+	/* Few reports search for a stack, and one that is there twice misleads none. */
 	if (!cur->overrun)
-		expect_new(cur, op_session_add_stack(session, back ? length - back : OP_NONE, site),
-			   length);
+		op_table_append(&session->stacks, &stack);
 }
 
 static void read_task(struct op_cursor *cur, op_session *session)

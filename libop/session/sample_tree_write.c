@@ -7,7 +7,9 @@
 #include "libop/session/sample_tree.h"
 #include "libutil/clock.h"
 #include "libutil/error.h"
+#include "libutil/parallel.h"
 #include "libutil/sort.h"
+#include "libutil/text.h"
 
 /* What sample file names keep of a context. */
 struct file_class {
@@ -243,61 +245,92 @@ static char *describe_file(const struct writer *writer, const struct file *file,
 	return op_sample_path_format(&path);
 }
 
-/* Distinct rows may share a name (a clamped count, a stand-in); then the file holds them all. */
-static bool take_earlier(int dir, const char *name, GArray *entries, GError **error)
-{
+/* One file on disk. */
+struct output {
+	char *path;
 	struct op_sample_header header;
-	g_autoptr(GArray) earlier = op_sample_file_read(dir, name, &header, error);
+	GArray *entries; /* of struct op_sample_entry */
+	struct op_file_stamp stamp;
+	int top;
+	GError *error;
+};
 
-	if (earlier)
-		g_array_append_vals(entries, earlier->data, earlier->len);
-	return earlier;
+static void free_output(void *data)
+{
+	struct output *output = data;
+
+	g_free(output->path);
+	g_array_unref(output->entries);
+	g_clear_error(&output->error);
+	g_free(output);
 }
 
-static bool write_file(const struct writer *writer, int top, const struct file *file,
-		       GArray *entries, GHashTable *stamps, GError **error)
+/* Distinct files may share a name (a clamped count, a stand-in); then one output holds them all. */
+static GPtrArray *list_outputs(const struct writer *writer, int top)
 {
-	struct op_sample_header header;
-	g_autofree char *path = describe_file(writer, file, &header);
-	g_autofree char *directory = g_path_get_dirname(path);
-	const char *name = path + strlen(directory) + 1;
-	op_autofd dir = op_make_directory(top, directory, 0755, error);
-	op_autofd fd = -1;
-	g_autoptr(GString) bytes = NULL;
-	struct op_file_stamp stamp;
+	GPtrArray *outputs = g_ptr_array_new_with_free_func(free_output);
+	g_autoptr(GHashTable) by_path = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autofree struct output **output_of = g_new(struct output *, writer->files.len);
+
+	for (uint32_t i = 0; i < writer->files.len; i++) {
+		struct output fresh = { .top = top };
+		g_autofree char *path =
+			describe_file(writer, &writer->files.rows[i], &fresh.header);
+
+		output_of[i] = g_hash_table_lookup(by_path, path);
+		if (output_of[i])
+			continue;
+		fresh.path = g_steal_pointer(&path);
+		fresh.entries = g_array_new(false, false, sizeof(struct op_sample_entry));
+		output_of[i] = g_memdup2(&fresh, sizeof(fresh));
+		g_ptr_array_add(outputs, output_of[i]);
+		g_hash_table_insert(by_path, fresh.path, output_of[i]);
+	}
+	for (uint32_t i = 0; i < writer->cells.len; i++) {
+		const struct cell *cell = &writer->cells.rows[i];
+		struct op_sample_entry entry = { cell->key, cell->samples };
+
+		g_array_append_val(output_of[cell->file]->entries, entry);
+	}
+	return outputs;
+}
+
+static void write_output(size_t index, void *outputs)
+{
+	struct output *output = ((struct output **)outputs)[index];
+	const struct op_sample_entry *entries = (const void *)output->entries->data;
+	g_autofree char *directory = g_path_get_dirname(output->path);
+	g_autoptr(GString) bytes =
+		op_sample_file_encode(output->header, entries, output->entries->len);
+	GError **error = &output->error;
+	op_autofd dir = op_make_directory(output->top, directory, 0755, error);
+	op_autofd fd = dir < 0 ? -1 : op_create_file(dir, op_base_name(output->path), 0644, error);
 	struct stat status;
 
-	if (dir < 0 ||
-	    (g_hash_table_contains(stamps, path) && !take_earlier(dir, name, entries, error)))
-		return false;
-	bytes = op_sample_file_encode(header, (const void *)entries->data, entries->len);
-	fd = op_create_file(dir, name, 0644, error);
-	if (fd < 0 || !op_write_fully(fd, bytes->str, bytes->len, path, error))
-		return false;
-	if (fstat(fd, &status) || close(op_steal_fd(&fd)))
-		return op_fail_errno(error, "cannot write %s", path);
-	stamp.mtime = op_nanoseconds(status.st_mtim);
-	stamp.total = op_sample_entries_total((const void *)entries->data, entries->len);
-	g_hash_table_insert(stamps, g_steal_pointer(&path), g_memdup2(&stamp, sizeof(stamp)));
-	return true;
+	if (fd < 0 || !op_write_fully(fd, bytes->str, bytes->len, output->path, error))
+		return;
+	if (fstat(fd, &status) || close(op_steal_fd(&fd))) {
+		op_set_errno_error(error, "cannot write %s", output->path);
+		return;
+	}
+	output->stamp.mtime = op_nanoseconds(status.st_mtim);
+	output->stamp.total = op_sample_entries_total(entries, output->entries->len);
 }
 
-static bool write_files(struct writer *writer, int dir, GHashTable *stamps, GError **error)
+static bool write_files(const struct writer *writer, int dir, GHashTable *stamps, GError **error)
 {
-	g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct op_sample_entry));
-	struct cell *cells = writer->cells.rows;
+	g_autoptr(GPtrArray) outputs = list_outputs(writer, dir);
 
-	op_sort_by_key(cells, writer->cells.len, sizeof(*cells));
-	for (uint32_t i = 0; i < writer->cells.len; i++) {
-		struct op_sample_entry entry = { cells[i].key, cells[i].samples };
+	op_run_in_parallel(outputs->len, write_output, outputs->pdata);
+	for (unsigned i = 0; i < outputs->len; i++) {
+		struct output *output = outputs->pdata[i];
 
-		g_array_append_val(entries, entry);
-		if (i + 1 < writer->cells.len && cells[i + 1].file == cells[i].file)
-			continue;
-		if (!write_file(writer, dir, &writer->files.rows[cells[i].file], entries, stamps,
-				error))
+		if (output->error) {
+			g_propagate_error(error, g_steal_pointer(&output->error));
 			return false;
-		g_array_set_size(entries, 0);
+		}
+		g_hash_table_insert(stamps, g_steal_pointer(&output->path),
+				    g_memdup2(&output->stamp, sizeof(output->stamp)));
 	}
 	return true;
 }
