@@ -33,3 +33,11 @@ char *op_visible(const char *text, const char *kept)
 	op_append_visible(out, text, strlen(text), kept);
 	return g_string_free(out, false);
 }
+
+char *op_replace_controls(char *text, char stand_in)
+{
+	for (char *at = text; *at; at++)
+		if (g_ascii_iscntrl(*at))
+			*at = stand_in;
+	return text;
+}

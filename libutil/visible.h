@@ -11,3 +11,6 @@ void op_append_visible(GString *out, const char *text, size_t size, const char *
 
 /* A copy of all of @text in that form. */
 char *op_visible(const char *text, const char *kept);
+
+/* Replaces each ASCII control character in @text, and returns @text. */
+char *op_replace_controls(char *text, char stand_in);

@@ -6,7 +6,7 @@
 
 #define CELL_WIDTH 14
 
-void op_write_cells(FILE *out, const op_profile *profile, const struct op_amount *counts)
+static void write_cells(FILE *out, const op_profile *profile, const struct op_amount *counts)
 {
 	for (unsigned i = 0; i < profile->classes->len; i++)
 		fprintf(out, "%6" PRIu64 " %s", counts[i].samples,
@@ -20,7 +20,7 @@ void op_write_margin(FILE *out, const op_profile *profile, const struct op_amoun
 	unsigned classes = profile->classes->len;
 
 	if (counts)
-		op_write_cells(out, profile, counts);
+		write_cells(out, profile, counts);
 	/* Most lines have only this, and fprintf() would be most of their time. */
 	for (unsigned i = (counts ? 0 : classes * CELL_WIDTH) + 2 * classes - 1; i; i--)
 		putc_unlocked(' ', out);
@@ -47,14 +47,14 @@ void op_write_symbol_totals(FILE *out, const op_profile *profile,
 	for (unsigned i = 0; i < count; i++) {
 		fprintf(out, "%s ", symbols[i]->name);
 		if (count > 1) {
-			op_write_cells(out, profile, symbols[i]->counts);
+			write_cells(out, profile, symbols[i]->counts);
 			fputs(", ", out);
 		}
 		for (unsigned column = 0; column < profile->classes->len; column++)
 			op_amount_add(&sums[column], symbols[i]->counts[column]);
 	}
 	fputs("total: ", out);
-	op_write_cells(out, profile, sums);
+	write_cells(out, profile, sums);
 	fputs(" */", out);
 }
 
@@ -81,7 +81,7 @@ void op_write_file_total(FILE *out, const op_profile *profile, const struct op_s
 	if (change)
 		fprintf(out, " * %s\n", change);
 	fputs(" * \n * ", out);
-	op_write_cells(out, profile, file->counts);
+	write_cells(out, profile, file->counts);
 	fputs("\n */\n\n", out);
 	if (!first->line) {
 		fputs("<credited to line zero> ", out);

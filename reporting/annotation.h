@@ -6,10 +6,7 @@
 #include "libop/profile/source_files.h"
 #include "reporting/source_text.h"
 
-/* Samples and share for each class. */
-void op_write_cells(FILE *out, const op_profile *profile, const struct op_amount *counts);
-
-/* The cells, or as much space for NULL, and the colon. */
+/* The samples and share of each class, or as much space for NULL, and the colon. */
 void op_write_margin(FILE *out, const op_profile *profile, const struct op_amount *counts);
 
 /* A whole line that has no samples. */
@@ -28,7 +25,6 @@ void op_write_information(FILE *out, op_profile *profile, const char *const *arg
 void op_write_file_total(FILE *out, const op_profile *profile, const struct op_source_file *file,
 			 const char *change);
 
-/* @source with its margin.  If it could not be read, the comments on its symbols stand in for it.
- */
+/* @source with its margin or, if it could not be read, just the totals of its symbols. */
 void op_write_annotated_source(FILE *out, const op_profile *profile,
 			       const struct op_source_file *file, const op_source_text *source);

@@ -43,12 +43,9 @@ static bool selects_sample_file(const op_profile *profile, const char *text)
 	     (path.callee.path && path.callee.path != path.app.path)))
 		return false;
 	return op_spec_allows_images(spec, path.app.path, name_of(profile->session, &path.image)) &&
-	       op_spec_allows_word(spec, OP_SPEC_EVENT, path.event) &&
-	       op_spec_allows_number(spec, OP_SPEC_COUNT, path.count) &&
-	       op_spec_allows_number(spec, OP_SPEC_UNIT_MASK, path.unit_mask) &&
-	       op_spec_allows_number(spec, OP_SPEC_CPU, path.cpu) &&
-	       op_spec_allows_number(spec, OP_SPEC_TGID, path.tgid) &&
-	       op_spec_allows_number(spec, OP_SPEC_TID, path.tid);
+	       op_spec_allows_context(spec, (struct op_spec_context){ path.event, path.count,
+								      path.unit_mask, path.tgid,
+								      path.tid, path.cpu });
 }
 
 /* TGID.jo holds the code that the process TGID generated. */

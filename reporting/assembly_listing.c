@@ -117,12 +117,8 @@ static uint64_t padded_end(const struct listing *listing, uint64_t end)
 {
 	unsigned longest = op_image_has_all_symbols(listing->image) ? LONGEST_PADDING :
 								      LONGEST_STRIPPED_PADDING;
-	struct op_symbol next;
 
-	for (uint64_t at = end; at <= end + longest; at++)
-		if (at >= listing->section.end || op_image_find_symbol(listing->image, at, &next))
-			return at;
-	return end;
+	return op_image_padded_end(listing->image, end, listing->section.end, longest);
 }
 
 /* Only a sample shows where an instruction begins in code that has no symbol. */

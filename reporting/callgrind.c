@@ -3,6 +3,7 @@
 
 #include "libop/profile/calls.h"
 #include "libutil/sort.h"
+#include "libutil/visible.h"
 #include "reporting/export.h"
 #include "reporting/formats.h"
 
@@ -26,8 +27,9 @@ struct writer {
 /* The format has no quoting, so a control character could start a line of its own. */
 static void write_text(FILE *out, const char *text)
 {
-	for (; *text; text++)
-		putc_unlocked(g_ascii_iscntrl(*text) ? ' ' : *text, out);
+	g_autofree char *copy = g_strdup(text);
+
+	fputs(op_replace_controls(copy, ' '), out);
 }
 
 static void write_name(struct writer *writer, const char *key, GHashTable *known, const char *name)

@@ -6,7 +6,6 @@
 #include "libop/profile/spread.h"
 #include "libutil/clock.h"
 #include "libutil/visible.h"
-#include "reporting/export.h"
 #include "reporting/listing.h"
 #include "reporting/terminal.h"
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "libutil/text.h"
+#include "libutil/visible.h"
 #include "reporting/terminal.h"
 #include "reporting/text.h"
 
@@ -216,23 +217,30 @@ static void put_address(op_columns *columns, uint64_t address)
 }
 
 /* A function that is @gone shows the samples that it once had, which are no share of anything. */
+static void put_share(op_columns *columns, uint64_t part, uint64_t whole, bool gone, size_t width)
+{
+	if (gone)
+		put_cell(columns, op_format_change(-INFINITY).text, width);
+	else
+		put_percent(columns, part, whole, width);
+}
+
 static void put_figures(op_columns *columns, const struct op_figures *figures, unsigned class,
 			bool gone)
 {
 	struct op_amount count = figures->counts[class];
 	struct op_amount running = op_amount_add(&figures->running[class], count);
-	const uint64_t parts[] = { count.weight, running.weight - (columns->gone[class] +=
-								   gone ? count.weight : 0) };
-	const size_t widths[] = { PERCENT_WIDTH, RUNNING_PERCENT_WIDTH };
+	uint64_t whole = figures->wholes[class].weight;
 
+	if (gone)
+		columns->gone[class] += count.weight;
 	put_count(columns, count.samples, SAMPLES_WIDTH);
 	if (columns->options->accumulated)
 		put_count(columns, running.samples, RUNNING_SAMPLES_WIDTH);
-	for (int i = 0; i <= !!columns->options->accumulated; i++)
-		if (gone)
-			put_cell(columns, op_format_change(-INFINITY).text, widths[i]);
-		else
-			put_percent(columns, parts[i], figures->wholes[class].weight, widths[i]);
+	put_share(columns, count.weight, whole, gone, PERCENT_WIDTH);
+	if (columns->options->accumulated)
+		put_share(columns, running.weight - columns->gone[class], whole, gone,
+			  RUNNING_PERCENT_WIDTH);
 }
 
 static void put_spread(op_columns *columns, const struct op_spread *spread)
@@ -301,10 +309,9 @@ void op_columns_write_thread(op_columns *columns, const struct op_task *task,
 			     const struct op_figures *figures)
 {
 	/* A thread can give itself any bytes for a name. */
-	g_autofree char *name = g_strdup(*task->name ? task->name : "(unknown)");
+	g_autofree char *name =
+		op_replace_controls(g_strdup(*task->name ? task->name : "(unknown)"), '?');
 
-	for (char *at = name; *at; at++)
-		*at = g_ascii_iscntrl(*at) ? '?' : *at;
 	for (unsigned i = 0; i < columns->profile->classes->len; i++)
 		put_figures(columns, figures, i, false);
 	put_count(columns, task->tgid, ID_WIDTH);

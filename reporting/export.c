@@ -46,14 +46,9 @@ char *op_measure_name(const op_measures *measures, unsigned index)
 	return g_strdup(class->event_name);
 }
 
-bool op_class_is_time(const op_profile *profile, const struct op_class *class)
-{
-	return profile->session->events.rows[class->event].is_time;
-}
-
 void op_stack_list_init(op_stack_list *list, const op_profile *profile)
 {
-	list->tree = op_call_tree_new(profile, OP_TREE_SPLIT_CLASSES);
+	list->tree = op_call_tree_new(profile, OP_TREE_SPLIT);
 	list->functions = g_array_new(false, false, sizeof(uint32_t));
 	list->frames = g_array_new(false, false, sizeof(uint32_t));
 	list->number_of = g_new(uint32_t, profile->functions->len);

@@ -14,12 +14,8 @@ void op_measures_init(op_measures *measures, const op_profile *profile);
 void op_measures_clear(op_measures *measures);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(op_measures, op_measures_clear)
 
-/* The event's name; with its count and mask if another measure has that name.  The caller frees it.
- */
+/* The event's name, with its count and mask if another has that name.  The caller frees it. */
 char *op_measure_name(const op_measures *measures, unsigned index);
-
-/* Whether the periods of @class are nanoseconds. */
-bool op_class_is_time(const op_profile *profile, const struct op_class *class);
 
 /* Numbers the functions of a tree from 0, and spells out its stacks with those numbers. */
 typedef struct op_stack_list {

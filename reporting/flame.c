@@ -167,10 +167,8 @@ static uint32_t add_samples(struct builder *builder, const struct op_selected *s
 	};
 	struct op_flame_leaf key = { .node = add_stack(builder, top, selected->stack),
 				     .series = op_table_intern(&flame->series, &series) };
-	struct op_flame_leaf *leaf = op_table_get(&flame->leaves, &key);
 
-	leaf->weight.samples += selected->samples;
-	leaf->weight.period += selected->period;
+	op_weight_add(&op_table_get(&flame->leaves, &key)->weight, op_selected_weight(selected));
 	return key.series;
 }
 

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "libop/profile/call_tree.h"
+#include "libutil/visible.h"
 #include "reporting/formats.h"
 
 /* The format has no quoting, so what would end a frame, and control characters, are replaced. */
@@ -10,16 +11,14 @@ static void push_frame(GString *line, const char *name)
 	size_t start = g_string_append_c(line, ';')->len;
 
 	g_string_append(line, name);
-	for (char *at = line->str + start; *at; at++)
-		if (*at == ';' || g_ascii_iscntrl(*at))
-			*at = *at == ';' ? ':' : ' ';
+	op_replace_controls(g_strdelimit(line->str + start, ";", ':'), ' ');
 }
 
 bool op_write_folded(FILE *out, op_profile *profile,
 		     const struct op_listing_options *options G_GNUC_UNUSED,
 		     GError **error G_GNUC_UNUSED)
 {
-	g_autoptr(op_call_tree) tree = op_call_tree_new(profile, OP_TREE_MERGE_APPS);
+	g_autoptr(op_call_tree) tree = op_call_tree_new(profile, OP_TREE_MERGED);
 	g_autoptr(GString) line = g_string_new(NULL);
 
 	for (struct op_call_walk walk = { 0 }; op_call_tree_step(tree, &walk);) {

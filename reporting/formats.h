@@ -28,8 +28,7 @@ const struct op_format *op_format_choose(const char *name, const char *path, GEr
 /* The names of all formats, for --help; the caller frees it. */
 char *op_format_names(void);
 
-/* Fails, with advice, if @format cannot show @profile at @path, which is NULL for standard output.
- */
+/* Fails, with advice, if @format cannot show @profile at @path (NULL for standard output). */
 bool op_format_check(const struct op_format *format, const op_profile *profile, const char *path,
 		     GError **error);
 

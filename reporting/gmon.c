@@ -1,6 +1,7 @@
 #include "reporting/gmon.h"
 
 #include "libop/profile/calls.h"
+#include "libop/profile/tally.h"
 #include "libutil/sort.h"
 
 #define TAG_HISTOGRAM 0
@@ -90,8 +91,8 @@ static GArray *list_bins(const struct writer *writer, const GPtrArray *samples, 
 		uint64_t address = site_of(writer, selected->site)->address;
 		struct bin bin = { address - address % writer->bin_size, selected->samples };
 
-		if (100 * (double)by_function[profile->function_of[selected->site]] >=
-		    threshold * (double)total)
+		if (op_share_reaches(by_function[profile->function_of[selected->site]], total,
+				     threshold))
 			g_array_append_val(bins, bin);
 	}
 	op_sort_by_key(bins->data, bins->len, sizeof(struct bin));

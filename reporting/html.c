@@ -94,7 +94,8 @@ static void write_data(FILE *out, const op_flame *flame)
 	if (flame->comparison) {
 		op_json_open(&json, "baseline", '{');
 		op_export_runs(&json, flame->profiles[OP_BEFORE]->session);
-		op_json_real(&json, "sigmas", flame->comparison->sigmas);
+		op_json_real(&json, "noiseFactor", flame->comparison->noise_factor);
+		op_json_number(&json, "finerSide", flame->comparison->finer_side);
 		op_json_close(&json, '}');
 	}
 	write_measures(&json, flame);

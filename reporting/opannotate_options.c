@@ -30,7 +30,7 @@ static bool check_combination(const opannotate_options *options, GError **error)
 		return op_fail(error, OP_ERROR_INVALID,
 			       "--base-dirs is useless without --search-dirs");
 	/* "all" includes it too. */
-	if (merge & OP_MERGE_LIB && merge != 2 * OP_MERGE_LIB - 1)
+	if (merge & OP_MERGE_LIB && merge != OP_MERGE_ALL)
 		return op_fail(
 			error, OP_ERROR_INVALID,
 			"--merge=lib is meaningless: images are always merged across programs");

@@ -27,7 +27,7 @@ static bool is_in_app(const op_profile *profile, const struct op_selected *selec
 static GPtrArray *list_choices(const op_profile *profile, bool apps_only)
 {
 	unsigned classes = profile->classes->len;
-	g_autofree bool *seen = g_new0(bool, (size_t)profile->session->images.len *classes);
+	g_autofree bool *seen = g_malloc0_n(profile->session->images.len, classes * sizeof(bool));
 	GPtrArray *choices = g_ptr_array_new();
 
 	for (unsigned i = 0; i < profile->selected->len; i++) {
@@ -97,7 +97,7 @@ static bool convert(op_request *request, const char *path, GError **error)
 	struct op_gmon_subject subject;
 	FILE *out;
 
-	request->options.merge = 2 * OP_MERGE_LIB - 1;
+	request->options.merge = OP_MERGE_ALL;
 	request->options.with_functions = true;
 	request->options.evens_periods = true;
 	profile = op_request_load(request, request->words, NULL, error);

@@ -139,20 +139,17 @@ static void write_location(struct writer *writer, uint32_t id)
 {
 	op_profile *profile = writer->profile;
 	const struct op_site *site = &profile->session->sites.rows[id];
-	op_lines *lines = op_binaries_lines(profile->binaries, site->image);
 	struct op_source_line line = op_site_line(profile, id);
 	struct mapping *mapping = &writer->mappings[site->image];
 	uint64_t address = site->address - site->is_return;
 
 	mapping->start = site->address >= site->key ? site->address - site->key : 0;
 	mapping->limit = MAX(mapping->limit, address + 1);
-	mapping->has_lines = lines;
+	mapping->has_lines = op_binaries_lines(profile->binaries, site->image);
 	op_put_field_number(writer->message, LOCATION_ID, id + 1);
 	op_put_field_number(writer->message, LOCATION_MAPPING, site->image + 1);
 	op_put_field_number(writer->message, LOCATION_ADDRESS, address);
-	g_array_set_size(writer->inlined, 0);
-	if (lines)
-		op_lines_find_inlined(lines, address, writer->inlined);
+	op_binaries_inlined(profile->binaries, site->image, address, writer->inlined);
 	for (unsigned i = 0; i < writer->inlined->len; i++) {
 		const struct op_inlined_call *call =
 			&g_array_index(writer->inlined, struct op_inlined_call, i);

@@ -16,8 +16,9 @@ static bool parse_merge(const char *list, unsigned *merge, GError **error)
 	static const char *const names[] = { "cpu", "tid",     "tgid", "unitmask",
 					     "lib", "library", "all",  NULL };
 	static const unsigned flags[] = {
-		OP_MERGE_CPU, OP_MERGE_TID, OP_MERGE_TGID | OP_MERGE_TID, OP_MERGE_UNIT_MASK,
-		OP_MERGE_LIB, OP_MERGE_LIB, 2 * OP_MERGE_LIB - 1,
+		OP_MERGE_CPU,	    OP_MERGE_TID, OP_MERGE_TGID | OP_MERGE_TID,
+		OP_MERGE_UNIT_MASK, OP_MERGE_LIB, OP_MERGE_LIB,
+		OP_MERGE_ALL,
 	};
 	g_auto(GStrv) words = op_split_list(list);
 

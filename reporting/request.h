@@ -26,8 +26,7 @@ typedef struct op_request {
 	char *session_dir, *root, *merge;
 } op_request;
 
-/* Parses @own options and the shared ones.  False if there is nothing more to do, as op_cli_parse.
- */
+/* Parses @own options and the @shared ones.  False where op_cli_parse() would return NULL. */
 bool op_request_parse(op_request *request, const struct op_program *program, int argc,
 		      const char **argv, const struct poptOption *own, unsigned shared,
 		      GError **error);
@@ -42,8 +41,7 @@ op_profile *op_request_load(op_request *request, char *const *words, const char 
 /* Parses a percentage from 0 to @most, with or without its sign. */
 bool op_parse_percent(const char *text, double most, double *percent);
 
-/* Shows the output, then the warnings that have come up and then @error, and returns the exit
- * status. */
+/* Shows the output, then the warnings and then @error.  Returns the exit status. */
 int op_request_finish(op_request *request, const GError *error);
 
 void op_request_clear(op_request *request);

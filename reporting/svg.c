@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "libop/session/statistics.h"
 #include "libutil/clock.h"
 #include "libutil/sort.h"
 #include "libutil/xml_writer.h"
@@ -43,12 +44,6 @@ static double percent_of(const struct picture *picture, uint64_t width)
 	return op_percent(width, width_of(picture, 0));
 }
 
-static void add_weight(struct op_weight *sum, struct op_weight more)
-{
-	sum->samples += more.samples;
-	sum->period += more.period;
-}
-
 static struct op_change *add_up(const op_flame *flame)
 {
 	const struct op_flame_node *nodes = flame->nodes;
@@ -57,13 +52,13 @@ static struct op_change *add_up(const op_flame *flame)
 	for (uint32_t i = 0; i < flame->leaves.len; i++) {
 		const struct op_flame_leaf *leaf = &flame->leaves.rows[i];
 
-		add_weight(&totals[leaf->node].sides[flame->series.rows[leaf->series].side],
-			   leaf->weight);
+		op_weight_add(&totals[leaf->node].sides[flame->series.rows[leaf->series].side],
+			      leaf->weight);
 	}
 	for (uint32_t i = nodes->size; i-- > 0;)
 		for (uint32_t child = i + 1; child < i + nodes[i].size; child += nodes[child].size)
 			for (int side = 0; side < OP_SIDES; side++)
-				add_weight(&totals[i].sides[side], totals[child].sides[side]);
+				op_weight_add(&totals[i].sides[side], totals[child].sides[side]);
 	return totals;
 }
 
@@ -196,8 +191,7 @@ static void write_heading(FILE *out, const struct picture *picture)
 	fputs(": ", out);
 	write_amount(out, picture, 0);
 	for (int side = flame->comparison ? OP_BEFORE : OP_AFTER; side < OP_SIDES; side++)
-		for (uint32_t i = 0; i < flame->profiles[side]->session->runs->len; i++)
-			lost += op_session_run(flame->profiles[side]->session, i)->totals.lost;
+		lost += op_session_totals(flame->profiles[side]->session).lost;
 	if (lost)
 		fprintf(out, "; %" PRIu64 " samples lost", lost);
 	if (flame->comparison)

@@ -33,4 +33,3 @@ FILE *op_terminal_stream(const op_terminal *terminal);
  * colours unless NO_COLOR is set, and control characters are shown instead of obeyed.
  */
 void op_terminal_close(op_terminal *terminal);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_terminal, op_terminal_close)

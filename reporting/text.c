@@ -35,7 +35,7 @@ op_number_text op_format_change(double percent)
 	return number;
 }
 
-/* Like OProfile, where a sample file says "timer"; but the file's name says more. */
+/* Sample files call any event outside OProfile's tables a timer; a journal knows better. */
 bool op_class_is_timer(op_profile *profile, const struct op_class *class)
 {
 	const char *event, *mask;

@@ -11,7 +11,7 @@ typedef struct {
 	char text[32];
 } op_number_text;
 
-/* 100 * @part / @whole, or 0 if that is. */
+/* 100 * @part / @whole; 0 if @whole is 0. */
 double op_percent(uint64_t part, uint64_t whole);
 op_number_text op_format_percent(double percent);
 /* The same with a sign; "+++" and "---" for the infinities. */

@@ -153,8 +153,7 @@ static void write_binaries(op_xml_report *report, struct scope scope)
 	}
 }
 
-/* The classes at the start of @scope that are of one process, and with @one_thread of one thread.
- */
+/* The classes at the start of @scope that are of one process, or of @one_thread. */
 static struct scope leading_task(const op_profile *profile, struct scope scope, bool one_thread)
 {
 	const struct op_class *first = op_profile_class(profile, scope.classes.first);

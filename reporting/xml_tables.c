@@ -1,7 +1,7 @@
 #include "reporting/xml_report.h"
 
 /* The most that aligning a function adds to the one before it. */
-#define MOST_PADDING 64
+#define MOST_PADDING 63
 
 static struct op_xml_symbol *symbol_at(const op_xml_report *report, unsigned id)
 {
@@ -30,9 +30,11 @@ void op_xml_refer_to_details(op_xml_report *report, struct op_xml_symbol *symbol
 	g_array_append_val(symbol->mentions, mention);
 	op_xml_number(report->xml, "detaillo", symbol->details);
 	for (unsigned i = 0; i < details->len; i++)
-		for (unsigned class = mention.classes.first; class < mention.classes.end; class ++)
-			symbol->details +=
-				!!g_array_index(details, struct op_detail, i).counts[class].samples;
+		for (unsigned column = mention.classes.first; column < mention.classes.end;
+		     column++)
+			symbol->details += !!g_array_index(details, struct op_detail, i)
+						     .counts[column]
+						     .samples;
 	op_xml_number(report->xml, "detailhi", symbol->details - 1);
 }
 
@@ -56,8 +58,8 @@ static void write_detail(op_xml_report *report, const struct op_xml_mention *men
 {
 	op_xml *xml = report->xml;
 
-	for (unsigned class = mention->classes.first; class < mention->classes.end; class ++) {
-		if (!detail->counts[class].samples)
+	for (unsigned column = mention->classes.first; column < mention->classes.end; column++) {
+		if (!detail->counts[column].samples)
 			continue;
 		op_xml_start(xml, "detaildata");
 		op_xml_number(xml, "id", (*next_id)++);
@@ -67,8 +69,8 @@ static void write_detail(op_xml_report *report, const struct op_xml_mention *men
 		if (detail->line.file)
 			op_xml_number(xml, "line", detail->line.line);
 		op_xml_start(xml, "count");
-		op_xml_attribute(xml, "class", report->class_names[class]);
-		op_xml_write_number(xml, detail->counts[class].samples);
+		op_xml_attribute(xml, "class", report->class_names[column]);
+		op_xml_write_number(xml, detail->counts[column].samples);
 		op_xml_end(xml);
 		op_xml_end(xml);
 	}
@@ -93,18 +95,6 @@ static void write_symbol_details(op_xml_report *report, unsigned id)
 	op_xml_end(report->xml);
 }
 
-/* As in OProfile, code runs up to the next function or the end of its section, if that is near. */
-static size_t padded_size(op_image *image, const struct op_function *function, size_t available)
-{
-	struct op_symbol next;
-
-	for (size_t size = function->size; size < (size_t)function->size + MOST_PADDING; size++)
-		if (size >= available ||
-		    op_image_find_symbol(image, function->address + size, &next))
-			return MIN(size, available);
-	return function->size;
-}
-
 static void write_bytes(op_xml_report *report, unsigned id)
 {
 	const struct op_function *function =
@@ -115,12 +105,16 @@ static void write_bytes(op_xml_report *report, unsigned id)
 	const op_elf_file *file = image && !function->is_inlined ? op_image_file(image) : NULL;
 	size_t available;
 	const void *code = file ? op_elf_code(file, function->address, &available) : NULL;
+	uint64_t end;
 
 	if (!code)
 		return;
+	/* As in OProfile, a function runs on through its padding. */
+	end = op_image_padded_end(image, function->address + function->size,
+				  function->address + available, MOST_PADDING);
 	op_xml_start(report->xml, "bytes");
 	op_xml_number(report->xml, "id", id);
-	op_xml_write_bytes(report->xml, code, padded_size(image, function, available));
+	op_xml_write_bytes(report->xml, code, end - function->address);
 	op_xml_end(report->xml);
 }
 

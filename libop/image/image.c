@@ -231,3 +231,13 @@ bool op_image_find_symbol(op_image *image, uint64_t address, struct op_symbol *s
 		image->plt = if_unchanged(image, op_elf_read_plt(image->file, functions));
 	return image->plt && op_symtab_find(image->plt, address, symbol);
 }
+
+uint64_t op_image_padded_end(op_image *image, uint64_t end, uint64_t limit, unsigned longest)
+{
+	struct op_symbol next;
+
+	for (uint64_t at = end; at <= end + longest; at++)
+		if (at >= limit || op_image_find_symbol(image, at, &next))
+			return MIN(at, limit);
+	return end;
+}

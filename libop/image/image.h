@@ -46,5 +46,11 @@ uint64_t op_image_address(const op_image *image, uint64_t key);
 /* The name lives as long as @image. */
 bool op_image_find_symbol(op_image *image, uint64_t address, struct op_symbol *symbol);
 
+/*
+ * Where the padding after a function that ends at @end stops: at the next symbol, or at @limit.
+ * A gap of more than @longest bytes is no padding, and yields @end.
+ */
+uint64_t op_image_padded_end(op_image *image, uint64_t end, uint64_t limit, unsigned longest);
+
 /* False if it is stripped, so that a debug file would name more. */
 bool op_image_has_all_symbols(op_image *image);

@@ -55,18 +55,11 @@ static uint32_t find_node(struct builder *builder, const struct op_selected *sam
 	return key.node;
 }
 
-static void add_weight(struct op_weight *sum, struct op_weight more)
-{
-	sum->samples += more.samples;
-	sum->period += more.period;
-}
-
 static uint32_t add_samples(struct builder *builder, const struct op_selected *samples)
 {
 	uint32_t id = find_node(builder, samples);
 
-	add_weight(&builder->tree->nodes.rows[id].self,
-		   (struct op_weight){ samples->samples, samples->period });
+	op_weight_add(&builder->tree->nodes.rows[id].self, op_selected_weight(samples));
 	return id;
 }
 
@@ -91,8 +84,8 @@ static op_call_tree *finish(struct builder *builder)
 	struct op_call_node *nodes = builder->tree->nodes.rows;
 
 	for (uint32_t i = builder->tree->nodes.len - 1; i != OP_CALL_ROOT; i--) {
-		add_weight(&nodes[i].total, nodes[i].self);
-		add_weight(&nodes[nodes[i].parent].total, nodes[i].total);
+		op_weight_add(&nodes[i].total, nodes[i].self);
+		op_weight_add(&nodes[nodes[i].parent].total, nodes[i].total);
 	}
 	op_table_clear(&builder->known.base);
 	g_array_unref(builder->unknown);
@@ -107,10 +100,10 @@ op_call_tree *op_call_tree_new(const op_profile *profile, enum op_call_tree_spli
 	for (unsigned i = 0; i < profile->selected->len; i++) {
 		struct op_selected samples = *op_profile_selected(profile, i);
 
-		if (split == OP_TREE_MERGE_APPS)
+		if (split == OP_TREE_MERGED) {
 			samples.app = NULL;
-		if (split != OP_TREE_SPLIT_CLASSES)
 			samples.class = OP_NONE;
+		}
 		builder.tree->node_of[i] = add_samples(&builder, &samples);
 	}
 	return finish(&builder);

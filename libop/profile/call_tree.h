@@ -1,26 +1,21 @@
 /* The selected stacks as a tree of functions, outermost first.  It is built in linear time. */
 #pragma once
 
-#include "libop/profile/profile.h"
+#include "libop/profile/tally.h"
 
 /* The top of every tree.  It has no function, and its total is that of the profile. */
 #define OP_CALL_ROOT 0
 
-/* Sums over all classes, which mean something only if those are of one event. */
-struct op_weight {
-	uint64_t samples, period;
-};
-
 struct op_call_node {
-	const char *app; /* NULL unless the tree is split by app */
+	const char *app; /* NULL unless the tree is split */
 	uint32_t parent; /* always a lower id; OP_NONE for the root */
 	uint32_t function;
-	uint32_t class, zero; /* OP_NONE unless the tree is split by class */
+	uint32_t class, zero; /* OP_NONE unless the tree is split */
 	/* The key ends here. */
 	uint32_t context, stack;	    /* the first that led here */
 	uint32_t first_child, next_sibling; /* in no order; OP_NONE ends them */
 	uint32_t depth;			    /* the root has 0 */
-	struct op_weight self, total;
+	struct op_weight self, total; /* over its classes, which must be of one event to add up */
 };
 
 typedef struct op_call_tree {
@@ -29,16 +24,15 @@ typedef struct op_call_tree {
 } op_call_tree;
 
 enum op_call_tree_split {
-	OP_TREE_MERGE_APPS,
-	OP_TREE_SPLIT_APPS,    /* no node has samples of two apps */
-	OP_TREE_SPLIT_CLASSES, /* nor of two classes */
+	OP_TREE_MERGED,
+	OP_TREE_SPLIT, /* no node has samples of two apps or two classes */
 };
 
 /* @profile must have functions.  A sample without a stack hangs directly under the root. */
 op_call_tree *op_call_tree_new(const op_profile *profile, enum op_call_tree_split split);
 /*
  * The same of all samples in the profile's classes, whatever image or function they fell in: a
- * selected function may be further up their stacks.  It is split by class, and has no node_of.
+ * selected function may be further up their stacks.  It is split, and has no node_of.
  */
 op_call_tree *op_call_tree_unfiltered(const op_profile *profile);
 void op_call_tree_free(op_call_tree *tree);

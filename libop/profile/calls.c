@@ -92,7 +92,7 @@ GArray *op_profile_calls(const op_profile *profile)
 
 GArray *op_profile_selected_calls(op_profile *profile)
 {
-	g_autoptr(op_call_tree) tree = op_call_tree_new(profile, OP_TREE_SPLIT_CLASSES);
+	g_autoptr(op_call_tree) tree = op_call_tree_new(profile, OP_TREE_SPLIT);
 	struct collector collector = { .profile = profile };
 
 	op_table_init(&collector.calls, struct op_call, samples);

@@ -61,12 +61,6 @@ static uint32_t find_change(op_comparison *comparison, enum op_side side, uint32
 	return op_table_intern(&comparison->changes, &key);
 }
 
-static void add_weight(struct op_weight *weight, const struct op_selected *selected)
-{
-	weight->samples += selected->samples;
-	weight->period += selected->period;
-}
-
 static void add_side(op_comparison *comparison, enum op_side side)
 {
 	const op_profile *profile = comparison->profiles[side];
@@ -79,8 +73,9 @@ static void add_side(op_comparison *comparison, enum op_side side)
 		const struct op_selected *selected = op_profile_selected(profile, i);
 		uint32_t change = change_of[profile->function_of[selected->site]];
 
-		add_weight(&comparison->changes.rows[change].sides[side], selected);
-		add_weight(&comparison->total.sides[side], selected);
+		op_weight_add(&comparison->changes.rows[change].sides[side],
+			      op_selected_weight(selected));
+		op_weight_add(&comparison->total.sides[side], op_selected_weight(selected));
 	}
 }
 
@@ -102,6 +97,30 @@ bool op_profile_check_event(const op_profile *profile, const struct op_class *mo
 	return true;
 }
 
+/* A side that the filters left without samples was sampled too, presumably as the other was. */
+static double mean_period(const op_comparison *comparison, enum op_side side)
+{
+	const struct op_weight *sides = comparison->total.sides;
+	const struct op_weight *weight = &sides[sides[side].samples ? side : !side];
+
+	return weight->samples ? (double)weight->period / (double)weight->samples : 0;
+}
+
+/*
+ * If nothing changed, both sides sampled one true cost, each as a Poisson count: the variance of
+ * an estimate is then that cost times its period.
+ */
+static void measure_noise(op_comparison *comparison)
+{
+	double before = mean_period(comparison, OP_BEFORE);
+	double after = mean_period(comparison, OP_AFTER);
+	/* A normal variable is beyond z with a chance below exp(-z^2 / 2); each row is one try. */
+	double sigmas = sqrt(2 * log((comparison->changes.len + 1) / FALSE_ALARM_RATE));
+
+	comparison->noise_factor = sigmas * sqrt(before + after);
+	comparison->finer_side = before == after ? OP_SIDES : before < after ? OP_BEFORE : OP_AFTER;
+}
+
 op_comparison *op_comparison_new(op_profile *before, op_profile *after, GError **error)
 {
 	op_comparison *comparison;
@@ -116,8 +135,7 @@ op_comparison *op_comparison_new(op_profile *before, op_profile *after, GError *
 	op_table_init(&comparison->changes, struct op_change, sides);
 	add_side(comparison, OP_BEFORE);
 	add_side(comparison, OP_AFTER);
-	/* A normal variable is beyond z with a chance below exp(-z^2 / 2); each row is one try. */
-	comparison->sigmas = sqrt(2 * log((comparison->changes.len + 1) / FALSE_ALARM_RATE));
+	measure_noise(comparison);
 	for (uint32_t i = 0; i < comparison->changes.len; i++)
 		comparison->changes.rows[i].beyond_noise = op_comparison_is_beyond_noise(
 			comparison, comparison->changes.rows[i].sides);
@@ -135,32 +153,15 @@ void op_comparison_free(op_comparison *comparison)
 	g_free(comparison);
 }
 
-/* A side that the filters left without samples was sampled too, presumably as the other was. */
-static double mean_period(const op_comparison *comparison, enum op_side side)
-{
-	const struct op_weight *sides = comparison->total.sides;
-	const struct op_weight *weight = &sides[sides[side].samples ? side : !side];
-
-	return weight->samples ? (double)weight->period / (double)weight->samples : 0;
-}
-
-/*
- * If nothing changed, both sides sampled one true cost, each as a Poisson count: the variance of
- * an estimate is then that cost times its period.
- */
 bool op_comparison_is_beyond_noise(const op_comparison *comparison,
 				   const struct op_weight sides[OP_SIDES])
 {
-	double before = mean_period(comparison, OP_BEFORE);
-	double after = mean_period(comparison, OP_AFTER);
-	double change = (double)sides[OP_AFTER].period - (double)sides[OP_BEFORE].period;
-	double cost = ((double)sides[OP_AFTER].period + (double)sides[OP_BEFORE].period) / 2;
+	double before = (double)sides[OP_BEFORE].period, after = (double)sides[OP_AFTER].period;
+	double cost = (before + after) / 2;
 
-	/* With very different periods the mean understates it, where the coarse side saw nothing.
-	 */
-	if (before != after)
-		cost = MAX(cost, (double)sides[before < after ? OP_BEFORE : OP_AFTER].period);
-	return fabs(change) > comparison->sigmas * sqrt(cost * (before + after));
+	if (comparison->finer_side != OP_SIDES)
+		cost = MAX(cost, (double)sides[comparison->finer_side].period);
+	return fabs(after - before) > comparison->noise_factor * sqrt(cost);
 }
 
 double op_change_amount(const struct op_change *change)
@@ -195,8 +196,8 @@ GPtrArray *op_comparison_list(const op_comparison *comparison, double threshold)
 
 		for (int side = 0; side < OP_SIDES; side++)
 			wanted |= change->sides[side].samples &&
-				  100 * (double)change->sides[side].period >=
-					  threshold * (double)comparison->total.sides[side].period;
+				  op_share_reaches(change->sides[side].period,
+						   comparison->total.sides[side].period, threshold);
 		if (wanted)
 			g_ptr_array_add(list, change);
 	}

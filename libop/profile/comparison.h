@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "libop/profile/call_tree.h"
+#include "libop/profile/tally.h"
 
 enum op_side {
 	OP_BEFORE,
@@ -24,7 +24,13 @@ typedef struct op_comparison {
 	struct op_change total;
 	OP_TABLE(struct op_change) changes; /* of self cost; callers are there too */
 	uint32_t *change_of[OP_SIDES];	    /* for each function of each profile */
-	double sigmas;			    /* how far out a change must be not to be noise */
+	/*
+	 * A change is noise up to this times the square root of the true cost.  That is taken as
+	 * the mean of both sides, but as no less than the side with the shorter period, because the
+	 * other may have seen nothing.
+	 */
+	double noise_factor;
+	enum op_side finer_side; /* OP_SIDES if the periods are equal */
 	GStringChunk *strings;
 } op_comparison;
 

@@ -74,14 +74,14 @@ static void pair_up(struct pairing *pairing,
 	}
 }
 
-static double change_in_share(uint64_t old, uint64_t old_whole, uint64_t new, uint64_t new_whole)
+static double change_in_share(uint64_t old, uint64_t old_whole, uint64_t now, uint64_t new_whole)
 {
 	/* Cross products, so that equal shares give exactly zero. */
-	double was = (double)old * (double)new_whole, is = (double)new *(double)old_whole;
+	double was = (double)old * (double)new_whole, is = (double)now * (double)old_whole;
 
 	if (!old)
-		return new ? INFINITY : 0;
-	return new ? (is - was) / was * 100 : -100;
+		return now ? INFINITY : 0;
+	return now ? (is - was) / was * 100 : -100;
 }
 
 static void find_changes(op_difference *difference, const op_profile *before,
@@ -92,15 +92,14 @@ static void find_changes(op_difference *difference, const op_profile *before,
 	g_autofree bool *taken = g_new0(bool, difference->before->rows->len);
 	struct pairing pairing = { difference->before, difference->symbols, earlier, taken };
 
-	/* Static functions may share a name.  Those that moved pair up in the order of their code.
-	 */
+	/* Static functions may share a name; those that moved pair up in address order. */
 	pair_up(&pairing, compare_places);
 	pair_up(&pairing, compare_names);
 	for (unsigned i = 0; i < difference->before->rows->len; i++)
 		if (!taken[i])
 			g_array_append_vals(difference->symbols->rows,
 					    op_symbol_row(difference->before, i), 1);
-	difference->changes = g_new(double, (size_t)difference->symbols->rows->len *classes);
+	difference->changes = g_malloc_n(difference->symbols->rows->len, classes * sizeof(double));
 	for (unsigned i = 0; i < difference->symbols->rows->len; i++) {
 		struct op_symbol_row *row = op_symbol_row(difference->symbols, i);
 		double *changes = difference->changes + (size_t)i * classes;

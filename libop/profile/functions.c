@@ -1,3 +1,4 @@
+/* The function of each site: its name, its line, and whether the filters want it. */
 #include "libop/profile/private.h"
 #include "libop/session/jit_code.h"
 #include "libutil/text.h"

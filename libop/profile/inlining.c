@@ -16,8 +16,7 @@ struct expansion {
 	op_profile *profile;
 	OP_TABLE(struct inlined) inlined;
 	GArray *function_of; /* of uint32_t */
-	/* The new sites of the old site i, inner ones first, run from first_outer[i] to that of
-	 * i+1. */
+	/* The new sites of site i, inner ones first, are first_outer[i] up to first_outer[i+1]. */
 	uint32_t *first_outer;
 };
 

@@ -10,8 +10,10 @@ libop_libop_a_SOURCES += \
 	libop/profile/classes.c \
 	libop/profile/comparison.c \
 	libop/profile/comparison.h \
+	libop/profile/descriptions.c \
 	libop/profile/difference.c \
 	libop/profile/difference.h \
+	libop/profile/even_periods.c \
 	libop/profile/explain.c \
 	libop/profile/extract.c \
 	libop/profile/extract.h \

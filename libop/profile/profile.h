@@ -15,6 +15,7 @@ enum op_merge {
 	OP_MERGE_TGID = 1 << 2,
 	OP_MERGE_UNIT_MASK = 1 << 3,
 	OP_MERGE_LIB = 1 << 4, /* each image is its own app */
+	OP_MERGE_ALL = (1 << 5) - 1,
 };
 
 struct op_profile_options {
@@ -115,14 +116,19 @@ static inline const struct op_session_image *op_profile_image(const op_profile *
 	return &profile->session->images.rows[id];
 }
 
+/* Whether the periods of @class are nanoseconds. */
+static inline bool op_class_is_time(const op_profile *profile, const struct op_class *class)
+{
+	return profile->session->events.rows[class->event].is_time;
+}
+
 /* The app that samples of @context in @image are reported under; NULL if they are not selected. */
 const char *op_profile_app(const op_profile *profile, uint32_t context, uint32_t image);
 
-/* Demangled as the options say, with any "(inlined at FILE:LINE)".  It lives as long as @profile.
- */
+/* Demangled, and with any "(inlined at FILE:LINE)".  It lives as long as @profile. */
 const char *op_function_name(op_profile *profile, uint32_t function);
 
-/* Does what with_inlined would have done, but the filters have gone by the functions around. */
+/* Like loading with_inlined, except that the symbol filters saw only the outer functions. */
 void op_profile_add_inlined(op_profile *profile);
 
 /* Whether it passes the symbol filters, which take its name mangled or demangled. */

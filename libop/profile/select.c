@@ -1,3 +1,4 @@
+/* Which samples a specification selects, and the app that each is reported under. */
 #include "libop/profile/private.h"
 
 /* Globs are slow, and the same pair comes up again and again. */
@@ -14,14 +15,10 @@ bool op_profile_selects_context(const op_profile *profile, uint32_t id)
 	const struct op_context *context = &session->contexts.rows[id];
 	const struct op_session_event *event = &session->events.rows[context->event];
 	const struct op_task *task = &session->tasks.rows[context->task];
-	const op_spec *spec = profile->spec;
+	struct op_spec_context facts = { event->name, event->count, event->unit_mask,
+					 task->tgid,  task->tid,    context->cpu };
 
-	return op_spec_allows_word(spec, OP_SPEC_EVENT, event->name) &&
-	       op_spec_allows_number(spec, OP_SPEC_COUNT, event->count) &&
-	       op_spec_allows_number(spec, OP_SPEC_UNIT_MASK, event->unit_mask) &&
-	       op_spec_allows_number(spec, OP_SPEC_CPU, context->cpu) &&
-	       op_spec_allows_number(spec, OP_SPEC_TGID, task->tgid) &&
-	       op_spec_allows_number(spec, OP_SPEC_TID, task->tid);
+	return op_spec_allows_context(profile->spec, facts);
 }
 
 static const char *own_app(const op_session *session, uint32_t context)
@@ -38,43 +35,6 @@ const char *op_profile_app(const op_profile *profile, uint32_t context, uint32_t
 	    !op_spec_allows_images(profile->spec, app, name))
 		return NULL;
 	return profile->options.merge & OP_MERGE_LIB ? name : app;
-}
-
-struct dealer {
-	uint64_t samples, period; /* of the event */
-	uint64_t samples_dealt, period_seen;
-};
-
-/* Rounds the running sum and not each share, so that many small shares do not vanish. */
-static uint64_t deal(struct dealer *dealer, uint64_t period)
-{
-	uint64_t before = dealer->samples_dealt;
-
-	dealer->period_seen += period;
-	dealer->samples_dealt =
-		(uint64_t)((long double)dealer->period_seen / dealer->period * dealer->samples +
-			   0.5L);
-	return dealer->samples_dealt - before;
-}
-
-void op_profile_even_periods(op_profile *profile)
-{
-	op_session *session = profile->session;
-	g_autofree struct dealer *dealers = g_new0(struct dealer, session->events.len);
-	struct op_count *counts = session->counts.rows, *end = counts + session->counts.len;
-
-	for (const struct op_count *count = counts; count < end; count++) {
-		struct dealer *dealer = &dealers[session->contexts.rows[count->context].event];
-
-		dealer->samples += count->samples;
-		dealer->period += count->period;
-	}
-	for (struct op_count *count = counts; count < end; count++) {
-		struct dealer *dealer = &dealers[session->contexts.rows[count->context].event];
-
-		if (dealer->period)
-			count->samples = deal(dealer, count->period);
-	}
 }
 
 void op_profile_select(op_profile *profile)

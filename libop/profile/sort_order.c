@@ -1,3 +1,4 @@
+/* The orders of opreport --sort. */
 #include "libop/profile/symbol_rows.h"
 #include "libutil/sort.h"
 #include "libutil/text.h"

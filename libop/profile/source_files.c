@@ -41,16 +41,16 @@ static void add_detail(op_tally *tally, struct op_source_file *file, const struc
 {
 	if (!g_ptr_array_find_with_equal_func(file->witnesses, site, in_one_image, NULL))
 		g_ptr_array_add(file->witnesses, site);
-	for (unsigned class = 0; class < tally->classes; class ++) {
+	for (unsigned column = 0; column < tally->classes; column++) {
 		struct op_line_row row = { .line = detail->line.line };
-		struct op_amount amount = detail->counts[class];
+		struct op_amount amount = detail->counts[column];
 		uint32_t known;
 
 		if (!amount.samples)
 			continue;
-		file->tally_id = op_tally_add(tally, (uintptr_t)file, WHOLE_FILE, class, amount);
+		file->tally_id = op_tally_add(tally, (uintptr_t)file, WHOLE_FILE, column, amount);
 		known = tally->keys.len;
-		row.tally_id = op_tally_add(tally, (uintptr_t)file, row.line, class, amount);
+		row.tally_id = op_tally_add(tally, (uintptr_t)file, row.line, column, amount);
 		if (row.tally_id == known)
 			g_array_append_val(file->lines, row);
 	}

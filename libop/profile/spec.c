@@ -43,12 +43,16 @@ static char *resolve(const char *name)
 	return path ? path : g_canonicalize_filename(name, NULL);
 }
 
+static bool takes_numbers(enum op_spec_tag tag)
+{
+	return tag >= OP_SPEC_COUNT && tag <= OP_SPEC_TID;
+}
+
 static bool add_item(op_spec *spec, enum op_spec_tag tag, const char *text, GError **error)
 {
 	struct op_spec_item item = { 0 };
 
-	if (tag >= OP_SPEC_COUNT && tag <= OP_SPEC_TID &&
-	    !op_parse_decimal_or_hex(text, &item.number))
+	if (takes_numbers(tag) && !op_parse_decimal_or_hex(text, &item.number))
 		return op_fail(error, OP_ERROR_INVALID, "%s: takes numbers or \"all\", not \"%s\"",
 			       tag_names[tag], text);
 	item.text = g_strdup(text);
@@ -87,8 +91,7 @@ static bool add_word(op_spec *spec, const char *word, GError **error)
 	if (tag == OP_SPEC_ARCHIVE)
 		return add_item(spec, tag, colon + 1, error);
 	for (char **value = values; *value; value++)
-		if (tag >= OP_SPEC_COUNT && tag <= OP_SPEC_TID &&
-		    !g_ascii_strcasecmp(*value, "all"))
+		if (takes_numbers(tag) && !g_ascii_strcasecmp(*value, "all"))
 			return true;
 	for (char **value = values; *value; value++)
 		if (!add_item(spec, tag, *value, error))
@@ -193,7 +196,7 @@ const char *op_spec_archive(const op_spec *spec)
 	return spec->items[OP_SPEC_ARCHIVE] ? op_spec_item(spec, OP_SPEC_ARCHIVE, 0)->text : NULL;
 }
 
-bool op_spec_allows_number(const op_spec *spec, enum op_spec_tag tag, uint64_t number)
+static bool allows_number(const op_spec *spec, enum op_spec_tag tag, uint64_t number)
 {
 	for (unsigned i = 0; spec->items[tag] && i < spec->items[tag]->len; i++)
 		if (op_spec_item(spec, tag, i)->number == number)
@@ -207,6 +210,16 @@ bool op_spec_allows_word(const op_spec *spec, enum op_spec_tag tag, const char *
 		if (!g_ascii_strcasecmp(op_spec_item(spec, tag, i)->text, word))
 			return true;
 	return !spec->items[tag];
+}
+
+bool op_spec_allows_context(const op_spec *spec, struct op_spec_context context)
+{
+	return op_spec_allows_word(spec, OP_SPEC_EVENT, context.event) &&
+	       allows_number(spec, OP_SPEC_COUNT, context.count) &&
+	       allows_number(spec, OP_SPEC_UNIT_MASK, context.unit_mask) &&
+	       allows_number(spec, OP_SPEC_TGID, context.tgid) &&
+	       allows_number(spec, OP_SPEC_TID, context.tid) &&
+	       allows_number(spec, OP_SPEC_CPU, context.cpu);
 }
 
 static bool matches(const op_spec *spec, enum op_spec_tag tag, const char *name)

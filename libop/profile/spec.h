@@ -30,8 +30,8 @@ struct op_spec_item {
 };
 
 typedef struct op_spec {
-	GArray *items[OP_SPEC_TAGS]; /* of struct op_spec_item; NULL where there is no restriction
-				      */
+	/* Of struct op_spec_item; NULL where there is no restriction. */
+	GArray *items[OP_SPEC_TAGS];
 } op_spec;
 
 /*
@@ -59,8 +59,16 @@ bool op_is_session_directory(const char *word);
 /* The directory of `archive:`, or NULL. */
 const char *op_spec_archive(const op_spec *spec);
 
-/* These hold if @tag was not given. */
-bool op_spec_allows_number(const op_spec *spec, enum op_spec_tag tag, uint64_t number);
+/* What the tags on events, threads and CPUs are compared with. */
+struct op_spec_context {
+	const char *event;
+	uint64_t count;
+	uint32_t unit_mask, tgid, tid, cpu;
+};
+
+bool op_spec_allows_context(const op_spec *spec, struct op_spec_context context);
+
+/* It holds if @tag was not given. */
 bool op_spec_allows_word(const op_spec *spec, enum op_spec_tag tag, const char *word);
 
 /* Whether all the tags on images let through the samples of @app in @image. */

@@ -17,13 +17,12 @@ typedef struct op_spreads {
 	OP_TABLE(struct op_spread) rows;
 } op_spreads;
 
-/* Those without any samples count; those whose events or tasks were all passed over do not. */
+/* Counts the sessions that have a selected event and task, and those that are empty. */
 unsigned op_profile_count_sessions(const op_profile *profile);
 
 /* All classes are added up, by cost; the figures are in samples of the first one's period. */
 op_spreads *op_spreads_new(const op_profile *profile);
 void op_spreads_free(op_spreads *spreads);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_spreads, op_spreads_free)
 
 /* @function must have selected samples under @app. */
 const struct op_spread *op_spreads_find(const op_spreads *spreads, const char *app,

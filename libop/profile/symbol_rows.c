@@ -7,20 +7,6 @@ static void clear_row(void *data)
 	g_clear_pointer(&((struct op_symbol_row *)data)->details, g_array_unref);
 }
 
-bool op_share_reaches(uint64_t part, uint64_t whole, double threshold)
-{
-	return threshold <= 0 || (part && (double)part * 100 >= threshold * (double)whole);
-}
-
-bool op_profile_reaches(const op_profile *profile, const struct op_amount *counts, double threshold)
-{
-	for (unsigned i = 0; i < profile->classes->len; i++)
-		if (op_share_reaches(counts[i].weight, op_class_total(profile, i).weight,
-				     threshold))
-			return true;
-	return false;
-}
-
 static uint32_t add_to_row(op_symbol_rows *rows, const char *app, uint32_t function, unsigned class,
 			   struct op_amount amount)
 {

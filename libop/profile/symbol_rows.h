@@ -19,8 +19,7 @@ struct op_symbol_row {
 	uint32_t function;
 	const struct op_amount *counts;	   /* one for each class */
 	const struct op_amount *inclusive; /* likewise, with those of its callees; or NULL */
-	/* Likewise, in percent of an earlier share: +INFINITY if new, -INFINITY if gone; or NULL.
-	 */
+	/* Likewise, in percent of an earlier share, with infinities for new and gone; or NULL. */
 	const double *changes;
 	struct op_source_line line;
 	GArray *details; /* of struct op_detail, by address; NULL unless asked for */
@@ -41,7 +40,9 @@ enum op_row_parts {
  * strings live as long as @profile.
  */
 op_symbol_rows *op_symbol_rows_new(op_profile *profile, unsigned parts, double threshold);
-/* The same in steps, between which rows with no samples can be added.  Ids last if none is dropped.
+/*
+ * The same in steps, between which rows with no samples can be added.  The id of a row stays its
+ * index unless @threshold drops any.
  */
 op_symbol_rows *op_symbol_rows_start(const op_profile *profile, unsigned parts);
 uint32_t op_symbol_rows_add(op_symbol_rows *rows, const char *app, uint32_t function);
@@ -54,12 +55,6 @@ static inline struct op_symbol_row *op_symbol_row(const op_symbol_rows *rows, un
 {
 	return &g_array_index(rows->rows, struct op_symbol_row, index);
 }
-
-/* Whether @part is at least @threshold percent of @whole. */
-bool op_share_reaches(uint64_t part, uint64_t whole, double threshold);
-/* Whether @counts, one for each class, reach @threshold percent in any. */
-bool op_profile_reaches(const op_profile *profile, const struct op_amount *counts,
-			double threshold);
 
 /* Takes out of @profile, and its totals, the samples of the rows that do not reach @threshold. */
 void op_profile_drop_below(op_profile *profile, double threshold);

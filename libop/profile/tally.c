@@ -1,5 +1,19 @@
 #include "libop/profile/tally.h"
 
+bool op_share_reaches(uint64_t part, uint64_t whole, double threshold)
+{
+	return threshold <= 0 || (part && (double)part * 100 >= threshold * (double)whole);
+}
+
+bool op_profile_reaches(const op_profile *profile, const struct op_amount *counts, double threshold)
+{
+	for (unsigned i = 0; i < profile->classes->len; i++)
+		if (op_share_reaches(counts[i].weight, op_class_total(profile, i).weight,
+				     threshold))
+			return true;
+	return false;
+}
+
 void op_tally_init(op_tally *tally, unsigned classes)
 {
 	op_table_init_set(&tally->keys, struct op_tally_key);

@@ -42,6 +42,29 @@ static inline struct op_amount op_amount_add(struct op_amount *sum, struct op_am
 	return *sum = (struct op_amount){ sum->samples + more.samples, sum->weight + more.weight };
 }
 
+/* Whether @part is at least @threshold percent of @whole. */
+bool op_share_reaches(uint64_t part, uint64_t whole, double threshold);
+
+/* Whether @counts, one for each class, reach @threshold percent in any. */
+bool op_profile_reaches(const op_profile *profile, const struct op_amount *counts,
+			double threshold);
+
+/* Samples, and what they cost: the sum of their periods. */
+struct op_weight {
+	uint64_t samples, period;
+};
+
+static inline struct op_weight op_selected_weight(const struct op_selected *selected)
+{
+	return (struct op_weight){ selected->samples, selected->period };
+}
+
+static inline void op_weight_add(struct op_weight *sum, struct op_weight more)
+{
+	sum->samples += more.samples;
+	sum->period += more.period;
+}
+
 struct op_tally_key {
 	uint64_t major, minor;
 };

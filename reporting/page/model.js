@@ -12,7 +12,7 @@
  * @property {string} title
  * @property {boolean} flat
  * @property {Run[]} runs
- * @property {{runs: Run[], sigmas: number}} [baseline] with --diff
+ * @property {{runs: Run[], noiseFactor: number, finerSide: number}} [baseline] with --diff
  * @property {{name: string, isTime: boolean}[]} measures
  * @property {Series[]} series
  * @property {Frame[]} frames
@@ -96,8 +96,6 @@ class Tree {
 		this.total = new Weights(count);
 		/** @type {number[]} The nodes that have a weight of their own. */
 		this.ends = [];
-		/** The mean period before and after. */
-		this.periods = [0, 0];
 		this.link();
 		this.addLeaves();
 		this.addUp();
@@ -120,13 +118,10 @@ class Tree {
 
 	addLeaves() {
 		const { leaves, series } = this.data;
-		const sides = [new Weight(), new Weight()];
 		for (let i = 0; i < leaves.length; i += 4) {
 			const leaf = leaves[i], samples = leaves[i + 2], cost = leaves[i + 3];
 			const node = this.folded[this.frame[leaf]] ? this.parent[leaf] : leaf;
 			const { before } = series[leaves[i + 1]];
-			sides[before ? 0 : 1].cost += cost;
-			sides[before ? 0 : 1].samples += samples;
 			if (this.chosen[leaves[i + 1]] && (before ? cost : samples)) {
 				if (!this.self.has(node)) {
 					this.ends.push(node);
@@ -135,8 +130,6 @@ class Tree {
 				this.self.samples[node] += before ? 0 : samples;
 			}
 		}
-		const [first, second] = sides.map((side) => side.cost / (side.samples || 1));
-		this.periods = [first || second, second || first];
 	}
 
 	addUp() {
@@ -151,14 +144,14 @@ class Tree {
 	}
 
 	/**
-	 * As op_comparison_is_beyond_noise() decides it.
+	 * By the bar that opreport has worked out; see noise_factor in libop/profile/comparison.h.
 	 * @param {Weight} weight
 	 */
 	isBeyondNoise(weight) {
-		const [before, after] = this.periods;
-		const finer = before === after ? 0 : before < after ? weight.before : weight.cost;
-		const variance = Math.max(weight.width / 2, finer) * (before + after);
-		return Math.abs(weight.change) > (this.data.baseline?.sigmas ?? 0) * Math.sqrt(variance);
+		const { noiseFactor = 0, finerSide = 0 } = this.data.baseline ?? {};
+		const cost = Math.max(weight.width / 2, [weight.before, weight.cost, 0][finerSide]);
+
+		return Math.abs(weight.change) > noiseFactor * Math.sqrt(cost);
 	}
 
 	/**
