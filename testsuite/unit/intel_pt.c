@@ -268,6 +268,37 @@ UNIT_TEST(intel_pt, a_switch_waits_for_the_kernel)
 	g_assert_cmpuint(test.gaps.missing_code, ==, 1);
 }
 
+static void put_poke(scene *test, uint64_t time, uint64_t address, const char *old, const char *new)
+{
+	perf_file_begin(&test->file, PERF_RECORD_TEXT_POKE, PERF_RECORD_MISC_KERNEL);
+	perf_file_put(&test->file, address, WORD);
+	perf_file_put(&test->file, strlen(old), 2);
+	perf_file_put(&test->file, strlen(new), 2);
+	g_string_append(g_string_append(test->file.records, old), new);
+	op_put_padding(test->file.records, WORD);
+	perf_file_end_with(&test->file, 1, time, 0);
+}
+
+UNIT_TEST(intel_pt, the_kernel_runs_as_it_was_last_patched)
+{
+	g_auto(scene) test;
+	g_autofree char *kcore = NULL;
+
+	set_up(&test, true);
+	write_code(&test, "kcore", "\x90" KERNEL_CODE);
+	test.options.kcore = kcore = g_build_filename(test.directory, "kcore", NULL);
+	put_switch(&test, 0, 5100, 1);
+	put_poke(&test, 5200, KERNEL, "\x90\x90", "\x66\x90");
+	put_poke(&test, 5300, KERNEL + 0x1010, "", KERNEL_CODE); /* a trampoline */
+	for (uint64_t time = 5150; time < 5400; time += 100) {
+		emit_time(&test, time);
+		emit_ip(&test, ppt_tip_pge, time < 5300 ? KERNEL : KERNEL + 0x1010);
+		emit_ip(&test, ppt_tip_pgd, 0);
+	}
+	put_piece(&test, 0, 0, trace_size(&test));
+	g_assert_cmpstr(decode(&test), ==, "1k0 1k1 1k2 1k0 1k2 1k16 1k17");
+}
+
 UNIT_TEST(intel_pt, decoding_resumes_after_gaps)
 {
 	g_auto(scene) test;
