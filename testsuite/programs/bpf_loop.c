@@ -33,7 +33,7 @@ int main(int argc, char **argv __attribute__((unused)))
 	run.test.data_in = (uintptr_t)packet;
 	run.test.data_size_in = sizeof(packet);
 	run.test.repeat = 1000;
-	for (long long end = cpu_microseconds() + 300000; cpu_microseconds() < end;)
+	REPEAT_FOR (300000)
 		if (syscall(SYS_bpf, BPF_PROG_TEST_RUN, &run, sizeof(run)))
 			return 1;
 	return 0;

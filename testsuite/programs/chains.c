@@ -21,7 +21,7 @@ static KEPT void leaf(void)
 
 static KEPT void repeat(void (*work)(void), long milliseconds)
 {
-	for (long long end = cpu_microseconds() + 1000 * milliseconds; cpu_microseconds() < end;)
+	REPEAT_FOR (1000 * milliseconds)
 		work();
 }
 

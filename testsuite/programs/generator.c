@@ -77,7 +77,7 @@ static void dump(const char *name, const char *code, size_t size, struct debug_l
 
 static void spin(char *code, int milliseconds)
 {
-	for (long long end = cpu_microseconds() + milliseconds * 1000LL; cpu_microseconds() < end;)
+	REPEAT_FOR (milliseconds * 1000LL)
 		((void (*)(unsigned))code)(200000);
 }
 

@@ -18,11 +18,17 @@ static inline long long cpu_microseconds(void)
 	return now.tv_sec * 1000000LL + now.tv_nsec / 1000;
 }
 
-/*
- * Uses that much of this thread's CPU time, all on the line that says so.  Going by the clock
- * keeps the shares true on a busy host.
- */
-#define SPIN(microseconds)                                                                   \
-	for (long long end = cpu_microseconds() + (microseconds); cpu_microseconds() < end;) \
-		for (unsigned turn = 0; turn < 100000; turn++)                               \
+/* A turn that seems to take longer was held up by a hypervisor, and no timer ticked meanwhile. */
+#define LONGEST_TURN 5000
+
+/* Repeats a short statement for that much of this thread's CPU time, however busy the host is. */
+#define REPEAT_FOR(microseconds)                                                         \
+	for (long long left = (microseconds), last = cpu_microseconds(), took; left > 0; \
+	     took = cpu_microseconds() - last, last += took,                             \
+		       left -= took < LONGEST_TURN ? took : LONGEST_TURN)
+
+/* Uses that much of it, all on the line that says so. */
+#define SPIN(microseconds)                                     \
+	REPEAT_FOR (microseconds)                              \
+		for (unsigned turn = 0; turn < 100000; turn++) \
 	__asm__ volatile("" : "+r"(turn))
