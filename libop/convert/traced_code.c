@@ -33,7 +33,7 @@ void op_traced_code_poke(op_traced_code *code, struct op_cursor body)
 static size_t read_file(const op_elf_file *file, uint64_t offset, unsigned char *out, size_t size)
 {
 	size_t file_size = 0;
-	const char *bytes = file ? elf_rawfile(file->elf, &file_size) : NULL;
+	const char *bytes = file ? op_elf_contents(file, &file_size) : NULL;
 
 	if (!bytes || offset >= file_size)
 		return 0;

@@ -10,7 +10,7 @@
 static bool has_checksum(const op_elf_file *candidate, uint32_t wanted)
 {
 	size_t size;
-	const char *bytes = elf_rawfile(candidate->elf, &size);
+	const char *bytes = op_elf_contents(candidate, &size);
 
 	return bytes && crc32_z(0, (const unsigned char *)bytes, size) == wanted;
 }

@@ -91,6 +91,18 @@ enum op_abi op_elf_abi(const op_elf_file *file)
 	return header->e_machine == EM_X86_64 ? OP_ABI_32_ON_64 : OP_ABI_32;
 }
 
+const char *op_elf_contents(const op_elf_file *file, size_t *size)
+{
+	if (file->access == OP_ELF_MAP || file->memory)
+		return elf_rawfile(file->elf, size);
+	/* After elf_rawfile(), libelf would never free the sections that it had read before. */
+	if (!file->copy)
+		((op_elf_file *)file)->copy =
+			elf_getdata_rawchunk(file->elf, 0, file->status.st_size, ELF_T_BYTE);
+	*size = file->copy ? file->copy->d_size : 0;
+	return file->copy ? file->copy->d_buf : NULL;
+}
+
 struct op_cursor op_elf_bytes(const op_elf_file *file, const Elf_Data *data)
 {
 	bool is_big = elf_getident(file->elf, NULL)[EI_DATA] == ELFDATA2MSB;
@@ -129,7 +141,7 @@ const char *op_elf_code_section(const op_elf_file *file, uint64_t address, GElf_
 const void *op_elf_code(const op_elf_file *file, uint64_t address, size_t *size)
 {
 	size_t file_size;
-	const char *bytes = elf_rawfile(file->elf, &file_size);
+	const char *bytes = op_elf_contents(file, &file_size);
 	GElf_Shdr header;
 
 	if (!bytes || !op_elf_code_section(file, address, &header) ||

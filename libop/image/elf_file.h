@@ -31,6 +31,7 @@ typedef struct op_elf_file {
 	struct stat status; /* when it was opened */
 	struct op_identity identity;
 	void *memory;
+	Elf_Data *copy;	     /* of all of it, once op_elf_contents() has needed one */
 	GPtrArray *inflated; /* the bytes of sections that were compressed */
 } op_elf_file;
 
@@ -46,6 +47,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_elf_file, op_elf_file_free)
 bool op_elf_file_unchanged(const op_elf_file *file);
 
 enum op_abi op_elf_abi(const op_elf_file *file);
+
+/* All of the file, for as long as it is open; NULL if that cannot be read. */
+const char *op_elf_contents(const op_elf_file *file, size_t *size);
 
 /* Over @data, which is of @file or NULL, in the file's byte order. */
 struct op_cursor op_elf_bytes(const op_elf_file *file, const Elf_Data *data);
