@@ -104,7 +104,10 @@ bin_opscript_SOURCES = \
 	pe_profiling/script_text.c \
 	pe_profiling/tracepoints.h
 if HAVE_TRACEEVENT
-bin_opscript_SOURCES += pe_profiling/tracepoints.c
+bin_opscript_SOURCES += \
+	pe_profiling/fault_guard.c \
+	pe_profiling/fault_guard.h \
+	pe_profiling/tracepoints.c
 else
 bin_opscript_SOURCES += pe_profiling/tracepoints_none.c
 endif

@@ -3,9 +3,13 @@
 #include <event-parse.h>
 
 #include "libutil/encode.h"
+#include "pe_profiling/fault_guard.h"
 
 #define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
 #define LOCATION_BITS 16
+#define LIBRARY_FAILED                                                                           \
+	"opscript: libtraceevent failed on a tracepoint whose print format or data is damaged; " \
+	"--format=json shows its fields.\n"
 
 struct op_tracepoints {
 	const op_recording *recording;
@@ -17,6 +21,8 @@ struct op_tracepoints {
 	op_function_namer *namer;
 	void *data;
 	bool unreadable;
+	bool prints; /* else the library is spared the print formats, whose sums it does unchecked
+		      */
 };
 
 static char *resolve_function(void *data, unsigned long long *address, char **module)
@@ -73,13 +79,18 @@ static char *expand_format(const char *format)
 		0, NULL);
 }
 
-static struct tep_event *parse_format(struct tep_handle *tep, const struct op_stream_event *source)
+static struct tep_event *parse_format(const op_tracepoints *tracepoints, uint32_t index)
 {
+	const struct op_stream_event *source =
+		op_layout_event(tracepoints->recording->layout, index);
+	struct tep_handle *tep = tracepoints->tep;
 	g_autofree char *format = source->format ? expand_format(source->format) : NULL;
 	struct tep_event *event = format ? tep_find_event(tep, (int)source->attr.config) : NULL;
+	const char *end = format && !tracepoints->prints ? strstr(format, "print fmt") : NULL;
 
 	if (format && !event)
-		tep_parse_format(tep, &event, format, strlen(format), "");
+		tep_parse_format(tep, &event, format, end ? (size_t)(end - format) : strlen(format),
+				 "");
 	return event;
 }
 
@@ -88,9 +99,7 @@ static struct tep_event *event_of(op_tracepoints *tracepoints, uint32_t index)
 	GPtrArray *events = tracepoints->events;
 
 	while (events->len <= index)
-		g_ptr_array_add(events, parse_format(tracepoints->tep,
-						     op_layout_event(tracepoints->recording->layout,
-								     events->len)));
+		g_ptr_array_add(events, parse_format(tracepoints, events->len));
 	return events->pdata[index];
 }
 
@@ -199,7 +208,7 @@ void op_tracepoints_write_fields(op_tracepoints *tracepoints, const struct op_re
 			write_field(json, field, bytes_of(field, sample->sample.raw));
 }
 
-void op_tracepoints_print(op_tracepoints *tracepoints, const struct op_record *sample, GString *out)
+static void print_event(op_tracepoints *tracepoints, const struct op_record *sample, GString *out)
 {
 	struct tep_event *event = event_if_whole(tracepoints, sample);
 	struct tep_record record = { .size = (int)sample->sample.raw.size, .ts = sample->time };
@@ -218,6 +227,14 @@ void op_tracepoints_print(op_tracepoints *tracepoints, const struct op_record *s
 		tep_print_event(tracepoints->tep, text, &record, "%s", TEP_PRINT_INFO);
 	blank = text->len && text->buffer[0] == ' ';
 	op_put_bytes(out, text->buffer + blank, text->len - blank);
+}
+
+void op_tracepoints_print(op_tracepoints *tracepoints, const struct op_record *sample, GString *out)
+{
+	tracepoints->prints = true;
+	op_fault_guard_begin(LIBRARY_FAILED);
+	print_event(tracepoints, sample, out);
+	op_fault_guard_end();
 }
 
 char *op_tracepoints_field_names(op_tracepoints *tracepoints, uint32_t event)

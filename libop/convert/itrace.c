@@ -72,8 +72,9 @@ static bool run_until(op_itrace *itrace, uint64_t limit, GError **error)
 		op_pt_decoder *last = NULL;
 		uint64_t next = UINT64_MAX;
 
-		for (op_pt_decoder *at = itrace->decoders; at < itrace->decoders + itrace->count;
-		     at++) {
+		for (unsigned i = 0; i < itrace->count; i++) {
+			op_pt_decoder *at = &itrace->decoders[i];
+
 			if (last)
 				next = MIN(next, MAX(at->position, last->position));
 			if (!last || at->position < last->position)
@@ -142,7 +143,8 @@ static bool take(const struct op_record *record, void *data, GError **error)
 
 	if (timed && !run_until(itrace, record->time, error))
 		return false;
-	for (op_pt_decoder *at = itrace->decoders; at < itrace->decoders + itrace->count; at++) {
+	for (unsigned i = 0; i < itrace->count; i++) {
+		op_pt_decoder *at = &itrace->decoders[i];
 		struct op_task_id task;
 
 		if (!concerns(at, record))

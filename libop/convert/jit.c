@@ -7,6 +7,9 @@
 #define PAGE_BITS 12
 /* A runtime may tell of code that has already run for this long. */
 #define LATEST_NEWS (2 * OP_SECOND)
+/* Each page of a function takes memory, so there is a limit to the sum of the large ones. */
+#define LARGE_FUNCTION (64 << 10)
+#define MOST_LARGE_CODE (1 << 30)
 
 struct function {
 	struct op_jit_event load; /* its name is in jit->names */
@@ -40,6 +43,7 @@ struct op_jit {
 	int64_t birth;
 	uint64_t read_at, read_before; /* when the files were last looked at, and the time before */
 	GPtrArray *functions;
+	uint64_t large_code; /* in bytes */
 	GStringChunk *names;
 	OP_TABLE(struct spot) spots;
 	OP_TABLE(struct page) pages;
@@ -245,7 +249,10 @@ static void add_function(op_jit *jit, const op_jit_log *log, const struct op_jit
 	    load->size > OP_JIT_LARGEST || !*load->name)
 		return;
 	inherit(jit);
-	if (is_news(jit, log, load))
+	if (!is_news(jit, log, load))
+		return;
+	jit->large_code += load->size > LARGE_FUNCTION ? load->size : 0;
+	if (load->size <= LARGE_FUNCTION || jit->large_code <= MOST_LARGE_CODE)
 		enter(jit, (struct function){ *load, log, .gone = UINT64_MAX });
 }
 

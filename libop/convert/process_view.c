@@ -20,7 +20,7 @@ static uint32_t status_number(const GString *status, const char *label, unsigned
 	uint32_t number = otherwise;
 
 	text = text ? text + strlen(label) : NULL;
-	for (unsigned i = 0; text && *text == '\t' && i <= index; i++)
+	for (unsigned i = 0; text && *text == '\t' && g_ascii_isdigit(text[1]) && i <= index; i++)
 		number = g_ascii_strtoull(text, &text, 10);
 	return number;
 }
@@ -38,9 +38,9 @@ bool op_process_view_read(uint32_t pid, struct op_process_view *view)
 		return false;
 	view->own_pid = status_number(status, "\nNSpid:", UINT_MAX, pid);
 	view->user = status_number(status, "\nUid:", 1, 0);
-	view->started = op_now(CLOCK_REALTIME) - op_now(CLOCK_BOOTTIME) +
-			g_ascii_strtoll(fields[START_TIME_FIELD], NULL, 10) *
-				(OP_SECOND / sysconf(_SC_CLK_TCK));
+	view->started = op_time_after(op_now(CLOCK_REALTIME) - op_now(CLOCK_BOOTTIME),
+				      g_ascii_strtoull(fields[START_TIME_FIELD], NULL, 10) *
+					      (OP_SECOND / sysconf(_SC_CLK_TCK)));
 	return true;
 }
 

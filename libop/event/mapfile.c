@@ -114,6 +114,13 @@ static bool is_pattern(const char *text)
 				    G_REGEX_RAW, 0);
 }
 
+/* Others can take any amount of room to spell out, and of time to match. */
+static bool is_simple(const char *pattern)
+{
+	return !g_regex_match_simple("[)*+?}][*+{]|^([^(*+?{]*[(*+?{]){7}", pattern, G_REGEX_RAW,
+				     0);
+}
+
 static bool add_row(char **field, const char *top, const char *wanted, GArray *rows, GError **error)
 {
 	g_autofree char *joined = g_build_filename(top, field[FILE_NAME], NULL);
@@ -127,6 +134,11 @@ static bool add_row(char **field, const char *top, const char *wanted, GArray *r
 		return true;
 	if (!is_pattern(field[CPUS]))
 		return op_fail(error, OP_ERROR_CORRUPT, "\"%s\" is not a pattern of CPU ids",
+			       field[CPUS]);
+	if (!is_simple(field[CPUS]))
+		return op_fail(error, OP_ERROR_INVALID,
+			       "\"%s\" repeats a group, or has more than six groups and repeats; "
+			       "spread it over several rows",
 			       field[CPUS]);
 	row.pmu = hybrid ? hybrid_pmu(field, error) : "cpu";
 	if (!row.pmu)
