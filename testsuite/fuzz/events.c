@@ -1,6 +1,5 @@
 /*
- * Strings: event specifications, a profile specification, an `events` file, its `unit_masks`, a
- * PMU's format and alias in sysfs, and a vendor's JSON.
+ * Strings: event specifications, a profile specification, and each of the files below.
  */
 #include "libop/event/lookup.h"
 #include "libop/event/vendor_json.h"
@@ -10,6 +9,17 @@
 
 #define TYPE "i386/fuzz"
 #define PMU "sys/bus/event_source/devices/unit/"
+
+static const char *const files[] = {
+	"tables/" TYPE "/events",
+	"tables/" TYPE "/unit_masks",
+	PMU "format/event",
+	PMU "events/alias",
+	"vendor.json",
+	PMU "events/alias.scale",
+	PMU "cpumask",
+	"tracing/events/sched/sched_switch/format",
+};
 
 static void try_profile_spec(const char *text)
 {
@@ -22,8 +32,7 @@ static void try_profile_spec(const char *text)
 	if (!spec)
 		return;
 	op_spec_allows_images(spec, "/usr/bin/app", "/usr/lib/libc.so.6");
-	op_spec_allows_word(spec, OP_SPEC_EVENT, "cpu-clock");
-	op_spec_allows_number(spec, OP_SPEC_TID, 1);
+	op_spec_allows_context(spec, (struct op_spec_context){ "cpu-clock", .tid = 1 });
 }
 
 static void try_event_specs(const char *list)
@@ -46,13 +55,11 @@ void fuzz_events(struct op_cursor input)
 
 	g_setenv("OPROFILE_EVENTS_DIR", "tables", false);
 	g_setenv("SYSFS_PATH", "sys", false);
+	g_setenv("TRACEFS_PATH", "tracing", false);
 	try_profile_spec(op_cursor_string(&input));
-	fuzz_write_text("tables/" TYPE "/events", &input);
-	fuzz_write_text("tables/" TYPE "/unit_masks", &input);
 	fuzz_write(PMU "type", op_cursor_over("9", 1, false));
-	fuzz_write_text(PMU "format/event", &input);
-	fuzz_write_text(PMU "events/alias", &input);
-	fuzz_write_text("vendor.json", &input);
+	for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+		fuzz_write_text(files[i], &input);
 	try_event_specs(list);
 	op_vendor_events_read(vendor, "vendor.json", "cpu", NULL);
 }

@@ -11,7 +11,9 @@ static const struct {
 } targets[] = {
 	{ "recording", fuzz_recording }, { "journal", fuzz_journal }, { "samples", fuzz_samples },
 	{ "events", fuzz_events },	 { "jit", fuzz_jit },	      { "unwinder", fuzz_unwinder },
-	{ "lines", fuzz_lines },
+	{ "lines", fuzz_lines },	 { "trace", fuzz_trace },     { "script", fuzz_script },
+	{ "generated", fuzz_generated }, { "kernel", fuzz_kernel },   { "vendor", fuzz_vendor },
+	{ "text", fuzz_text },
 };
 
 static fuzz_target *target;
@@ -71,11 +73,14 @@ void fuzz_report(uint8_t choice)
 
 int LLVMFuzzerInitialize(int *argc G_GNUC_UNUSED, char ***argv G_GNUC_UNUSED)
 {
+	g_autofree char *data = g_canonicalize_filename(FUZZ_DATA, NULL);
+
 	for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
 		if (!g_strcmp0(g_getenv("FUZZ_TARGET"), targets[i].name))
 			target = targets[i].run;
 	if (!target)
 		g_error("FUZZ_TARGET names no target; use scripts/fuzz");
+	g_setenv("XDG_DATA_HOME", data, true);
 	/* GLib only complains when it is misused, as by an error that is set twice. */
 	g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
 	return 0;

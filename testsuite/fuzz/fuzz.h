@@ -10,10 +10,12 @@
 /* Stands for "/", so that no path in an input leads to a file of this host. */
 #define FUZZ_ROOT "../root"
 #define FUZZ_SESSION "oprofile_data/samples/current"
+/* Stands for the user's data directory. */
+#define FUZZ_DATA "data"
 
 typedef void fuzz_target(struct op_cursor input);
 fuzz_target fuzz_recording, fuzz_journal, fuzz_samples, fuzz_events, fuzz_jit, fuzz_unwinder,
-	fuzz_lines;
+	fuzz_lines, fuzz_trace, fuzz_script, fuzz_generated, fuzz_kernel, fuzz_vendor, fuzz_text;
 
 /* All that is left of @input. */
 static inline const void *fuzz_rest(struct op_cursor input)
@@ -33,8 +35,9 @@ op_image *fuzz_image(struct op_cursor input);
 /* Runs opreport on FUZZ_SESSION, in the view or format that @choice picks. */
 void fuzz_report(uint8_t choice);
 
-/* opreport's own main(), which is compiled under this name. */
+/* The programs' own main(), compiled under these names. */
 int opreport_main(int argc, const char **argv);
+int opscript_main(int argc, const char **argv);
 
 /* libFuzzer calls these. */
 int LLVMFuzzerInitialize(int *argc, char ***argv);
