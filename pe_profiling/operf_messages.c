@@ -115,7 +115,7 @@ static void say_unnamed_code(const op_session *session, uint64_t taken)
 void operf_say_done(const operf_options *options, const op_session *session, int64_t queued,
 		    const char *samples_path)
 {
-	const struct op_run *run = op_session_run(session, session->runs->len - 1);
+	const struct op_run *run = op_session_last_run(session);
 	uint64_t taken = run->totals.attributed + run->totals.unmapped;
 	g_autofree char *quoted = g_shell_quote(options->session_dir ? options->session_dir : "");
 

@@ -94,8 +94,7 @@ static bool convert(opimport *import, op_session *session, GError **error)
 
 static void say_done(const opimport *import, const op_session *session)
 {
-	const struct op_run_totals *totals =
-		&op_session_run(session, session->runs->len - 1)->totals;
+	const struct op_run_totals *totals = &op_session_last_run(session)->totals;
 	g_autofree char *quoted = import->session_dir ? g_shell_quote(import->session_dir) : NULL;
 
 	op_intake_print_notes(&import->intake, session);

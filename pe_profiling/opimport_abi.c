@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "libop/session/foreign_file.h"
+#include "libop/session/jit_code.h"
 #include "libutil/file.h"
 
 bool opimport_abi_is_wanted(const opimport_abi *options)
@@ -44,7 +45,7 @@ bool opimport_abi_convert(const opimport_abi *options, char *const *inputs, GErr
 	if (!inputs[0] || inputs[1])
 		return op_fail(error, OP_ERROR_INVALID, "error: must specify exactly 1 input file");
 	/* Scripts give every file of a session, and an object file needs no conversion. */
-	if (g_str_has_suffix(inputs[0], ".jo"))
+	if (g_str_has_suffix(inputs[0], OP_JIT_OBJECT_SUFFIX))
 		return true;
 	if (!options->abi || !options->output)
 		return op_fail(error, OP_ERROR_USAGE,

@@ -18,7 +18,7 @@ void op_resync_follow(struct op_resync *resync, const struct op_record *record)
 		resync->wanted = g_array_new(false, false, sizeof(record->pid));
 	} else if (!resync->current || !record->pid) {
 		return;
-	} else if (record->type == PERF_RECORD_COMM && record->misc & PERF_RECORD_MISC_COMM_EXEC) {
+	} else if (op_record_is_exec(record)) {
 		g_hash_table_add(resync->current, pid);
 	} else if (record->type == PERF_RECORD_FORK && record->pid != record->parent.pid) {
 		g_hash_table_remove(resync->current, pid);

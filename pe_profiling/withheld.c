@@ -7,7 +7,7 @@ void op_withheld_follow(struct op_withheld *withheld, const struct op_record *re
 
 	if (!withheld->in_exec)
 		withheld->in_exec = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	if (record->type == PERF_RECORD_COMM && record->misc & PERF_RECORD_MISC_COMM_EXEC) {
+	if (op_record_is_exec(record)) {
 		g_hash_table_insert(withheld->in_exec, pid, g_strdup(record->comm));
 	} else if (op_record_is_mmap(record)) {
 		g_hash_table_remove(withheld->in_exec, pid);

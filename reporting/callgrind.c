@@ -84,7 +84,7 @@ static void write_cost(struct writer *writer, const struct cost *cost)
 		fprintf(writer->out, "calls=1 %#" PRIx64 " %u\n",
 			op_profile_function(profile, callee)->address, entry.line);
 	}
-	fprintf(writer->out, "%#" PRIx64 " %u", site->address - site->is_return, line.line);
+	fprintf(writer->out, "%#" PRIx64 " %u", op_site_running_address(site), line.line);
 	for (uint32_t i = 0; i < cost->measure; i++)
 		fputs(" 0", writer->out);
 	fprintf(writer->out, " %" PRIu64 "\n", cost->samples);

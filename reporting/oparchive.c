@@ -70,9 +70,7 @@ static bool add_debug_files(op_archive *archive, op_image *image, const char *pl
 /* OProfile keeps no names of kernel code, and the running kernel cannot be copied. */
 static void keep_names(op_session *session, uint32_t id, op_image *code)
 {
-	for (uint32_t site = 0; site < session->sites.len; site++)
-		if (session->sites.rows[site].image == id)
-			op_session_name_site(session, site, code);
+	op_session_name_image(session, id, code);
 	session->images.rows[id].naming = OP_NAMED_FULLY;
 }
 

@@ -14,10 +14,7 @@ static uint32_t image_of(const op_profile *profile, const struct op_selected *se
 
 static bool is_in_app(const op_profile *profile, const struct op_selected *selected)
 {
-	const op_session *session = profile->session;
-
-	return session->tasks.rows[session->contexts.rows[selected->context].task].app ==
-	       selected->app;
+	return op_context_task(profile->session, selected->context)->app == selected->app;
 }
 
 /*

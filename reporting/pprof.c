@@ -141,7 +141,7 @@ static void write_location(struct writer *writer, uint32_t id)
 	const struct op_site *site = &profile->session->sites.rows[id];
 	struct op_source_line line = op_site_line(profile, id);
 	struct mapping *mapping = &writer->mappings[site->image];
-	uint64_t address = site->address - site->is_return;
+	uint64_t address = op_site_running_address(site);
 
 	mapping->start = site->address >= site->key ? site->address - site->key : 0;
 	mapping->limit = MAX(mapping->limit, address + 1);
@@ -179,8 +179,7 @@ static void write_sample(struct writer *writer, const struct op_selected *select
 {
 	const op_session *session = writer->profile->session;
 	const struct op_stack *stacks = session->stacks.rows;
-	const struct op_task *task =
-		&session->tasks.rows[session->contexts.rows[selected->context].task];
+	const struct op_task *task = op_context_task(session, selected->context);
 
 	for (uint32_t at = selected->stack; at != OP_NONE; at = stacks[at].caller)
 		if (!writer->located[stacks[at].site])

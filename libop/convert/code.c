@@ -127,7 +127,6 @@ static bool needs_reopening(const op_code *code)
 
 static void reopen(op_codes *codes, op_code *code)
 {
-	op_session *session = codes->session;
 	/* It was hit in a process that had gone before its file could be opened. */
 	uint32_t missed = code->file.build_id.size ? code->id : OP_NONE;
 
@@ -136,9 +135,8 @@ static void reopen(op_codes *codes, op_code *code)
 	code->sought = false;
 	if (missed != OP_NONE || codes->files.len <= MOST_OPENED_EARLY)
 		op_code_image(codes, code);
-	for (uint32_t i = 0; missed != OP_NONE && code->image && i < session->sites.len; i++)
-		if (session->sites.rows[i].image == missed)
-			op_session_name_site(session, i, code->image);
+	if (missed != OP_NONE && code->image)
+		op_session_name_image(codes->session, missed, code->image);
 }
 
 op_code *op_codes_file(op_codes *codes, const struct op_record *mmap, struct op_ancestors ancestors)

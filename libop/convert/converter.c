@@ -13,8 +13,8 @@ struct origin {
 	uint32_t pid, tid, event, cpu;
 };
 
-/* A sample from the middle of an exec, when the new program is not yet known. */
-struct waiting {
+/* One to be counted.  In the middle of an exec it waits until the new program is known. */
+struct sample {
 	struct op_process *process;
 	struct origin origin;
 	uint32_t stack;
@@ -37,7 +37,7 @@ struct op_converter {
 	int64_t clock_origin;
 	OP_TABLE(struct known_origin) origins;
 	struct known_origin last_origin;
-	GArray *waiting; /* of struct waiting, oldest first */
+	GArray *waiting; /* of struct sample, oldest first */
 	op_frames frames;
 };
 
@@ -96,7 +96,7 @@ op_converter *op_converter_new(op_session *session, const op_layout *layout,
 	converter->tracker = op_tracker_new(session, sources);
 	converter->run = op_session_add_run(session, run);
 	converter->events = g_array_new(false, false, sizeof(uint32_t));
-	converter->waiting = g_array_new(false, false, sizeof(struct waiting));
+	converter->waiting = g_array_new(false, false, sizeof(struct sample));
 	op_table_init(&converter->origins, struct known_origin, context);
 	converter->last_origin.context = OP_NONE;
 	add_new_events(converter);
@@ -107,7 +107,7 @@ void op_converter_free(op_converter *converter)
 {
 	for (unsigned i = 0; i < converter->waiting->len; i++)
 		op_tracker_release(converter->tracker,
-				   g_array_index(converter->waiting, struct waiting, i).process);
+				   g_array_index(converter->waiting, struct sample, i).process);
 	g_array_unref(converter->waiting);
 	g_array_unref(converter->events);
 	op_table_clear(&converter->origins.base);
@@ -132,8 +132,7 @@ static uint32_t add_context(op_converter *converter, const struct origin *origin
 		origin->app ? NULL :
 			      g_strconcat("/", *origin->name ? origin->name : "unknown", NULL);
 	struct op_task task = {
-		/* Reports show what follows the last slash, and many a kernel thread's name has
-		   one. */
+		/* Reports show a base name, and many kernel threads' names have a slash. */
 		.app = origin->app ? origin->app : g_strdelimit(stand_in + 1, "/", '_') - 1,
 		.name = origin->name,
 		.run = converter->run,
@@ -167,7 +166,7 @@ static void count(op_converter *converter, const struct origin *origin, uint32_t
 /* Counts the waiting samples whose program is known by now, and those from before @given_up. */
 static void settle(op_converter *converter, uint64_t given_up)
 {
-	struct waiting *all = (struct waiting *)converter->waiting->data;
+	struct sample *all = (struct sample *)converter->waiting->data;
 	unsigned kept = 0;
 
 	for (unsigned i = 0; i < converter->waiting->len; i++) {
@@ -186,8 +185,8 @@ static void settle(op_converter *converter, uint64_t given_up)
 }
 
 /* Fills in who @thread is, and counts @sample as soon as its program is known. */
-static void attribute(op_converter *converter, const struct op_thread *thread,
-		      struct waiting sample, enum op_stack_end end)
+static void attribute(op_converter *converter, const struct op_thread *thread, struct sample sample,
+		      enum op_stack_end end)
 {
 	struct op_run_totals *totals = &op_converter_run(converter)->totals;
 	struct op_process *process = thread->process;
@@ -222,7 +221,7 @@ static void take_sample(op_converter *converter, const struct op_record *record)
 {
 	struct op_thread *thread = op_tracker_thread(converter->tracker, record->pid, record->tid);
 	struct op_run_totals *totals = &op_converter_run(converter)->totals;
-	struct waiting sample = {
+	struct sample sample = {
 		.origin = { .event = record->event, .cpu = record->cpu },
 		.stack = find_stack(converter, thread, record),
 		.samples = 1,
@@ -248,7 +247,7 @@ static void count_blocked(op_converter *converter, struct op_thread *thread, uin
 {
 	struct op_blocking *blocking = &thread->blocking;
 	uint64_t ticks = op_blocking_ticks(blocking, until, converter->off_cpu_period);
-	struct waiting sample = {
+	struct sample sample = {
 		.origin = { .event = converter->off_cpu, .cpu = blocking->cpu },
 		.stack = blocking->stack,
 		.samples = ticks,
@@ -281,7 +280,7 @@ static void take_switch(op_converter *converter, const struct op_record *record)
 
 static void settle_if_due(op_converter *converter, const struct op_record *record)
 {
-	const struct waiting *all = (const struct waiting *)converter->waiting->data;
+	const struct sample *all = (const struct sample *)converter->waiting->data;
 	bool overdue = all[0].time + LONGEST_EXEC < record->time;
 
 	if (overdue || (op_record_is_mmap(record) && !op_record_in_kernel(record)))

@@ -225,7 +225,7 @@ static void follow_comm(op_tracker *tracker, const struct op_record *record)
 	struct op_thread *thread = op_tracker_thread(tracker, record->pid, record->tid);
 
 	thread->name = op_session_intern(tracker->session, record->comm);
-	if (!(record->misc & PERF_RECORD_MISC_COMM_EXEC))
+	if (!op_record_is_exec(record))
 		return;
 	thread->exit_time = 0; /* whichever thread calls exec takes over the first one's id */
 	thread->process->may_be_in_exec = true;

@@ -135,27 +135,27 @@ static char *spell(const char *template, const char *list)
 	return g_strdup_printf("%s<%s>", template, kept);
 }
 
-struct template
-{
+/* A template whose list of arguments has begun. */
+struct opening {
 	size_t name, arguments; /* where each begins in the output */
 	bool is_standard;
 };
 
-/* Ends the argument list of @template, and returns how much of the input at @rest that used up. */
-static size_t close_template(GString *out, struct template template, const char *rest)
+/* Ends the argument list of @opening, and returns how much of the input at @rest that used up. */
+static size_t close_template(GString *out, struct opening opening, const char *rest)
 {
 	g_autofree char *name = NULL, *spelling = NULL;
 	size_t prefix = g_str_has_prefix(rest, "::~") ? 3 : g_str_has_prefix(rest, "::") ? 2 : 0;
 
 	if (out->str[out->len - 1] == ' ')
 		g_string_truncate(out, out->len - 1);
-	if (!template.is_standard) {
+	if (!opening.is_standard) {
 		g_string_append_c(out, '>');
 		return 0;
 	}
-	name = g_strndup(out->str + template.name, template.arguments - 1 - template.name);
-	spelling = spell(name, out->str + template.arguments);
-	g_string_append(g_string_truncate(out, template.name), spelling);
+	name = g_strndup(out->str + opening.name, opening.arguments - 1 - opening.name);
+	spelling = spell(name, out->str + opening.arguments);
+	g_string_append(g_string_truncate(out, opening.name), spelling);
 	if (!prefix || !is_among(name, STREAMS) || strchr(spelling, '<') ||
 	    token_length(rest + prefix) != strlen(name) || !g_str_has_prefix(rest + prefix, name))
 		return 0;
@@ -178,20 +178,20 @@ static size_t standard_prefix(const char *at)
 char *op_simplify_name(const char *name)
 {
 	static const char anonymous[] = "(anonymous namespace)::";
-	g_autoptr(GArray) open = g_array_new(false, false, sizeof(struct template));
+	g_autoptr(GArray) open = g_array_new(false, false, sizeof(struct opening));
 	GString *out = g_string_new(NULL);
-	struct template last = { 0 }; /* what the token before would begin */
+	struct opening last = { 0 }; /* what the token before would begin */
 
 	for (const char *at = name; *at;) {
 		size_t prefix = at > name && at[-1] == ':' ? 0 : standard_prefix(at);
 		size_t length = at[prefix] ? token_length(at + prefix) : 0;
-		struct template next = { out->len, 0, prefix };
+		struct opening next = { out->len, 0, prefix };
 
 		if (g_str_has_prefix(at + prefix, anonymous)) {
 			length = strlen(anonymous);
 		} else if (*at == '>' && open->len) {
 			length += close_template(
-				out, g_array_index(open, struct template, open->len - 1), at + 1);
+				out, g_array_index(open, struct opening, open->len - 1), at + 1);
 			g_array_set_size(open, open->len - 1);
 		} else {
 			g_string_append_len(out, at + prefix, (gssize)length);

@@ -1,5 +1,4 @@
-/* Files by build id, from the servers in DEBUGINFOD_URLS.  Use a handle from one thread at a time.
- */
+/* Files by build id, from DEBUGINFOD_URLS.  A handle is for one thread at a time. */
 #pragma once
 
 #include "libop/image/elf_file.h"

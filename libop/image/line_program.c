@@ -37,8 +37,7 @@ bool op_line_header_read(struct op_cursor *section, struct op_line_header *heade
 	       header->line_range;
 }
 
-/* Runs @program up to its next row.  All the time goes here, so its state must stay in registers.
- */
+/* Runs @program up to its next row.  It is inlined to keep its state in registers. */
 G_ALWAYS_INLINE static inline enum step run(const struct op_line_header *header,
 					    struct op_cursor *program, struct op_line_state *state)
 {

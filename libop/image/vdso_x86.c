@@ -1,6 +1,5 @@
 /* In many kernels, a function of the vdso is only a jump to its body, which has no symbol. */
-#include <elfutils/libdw.h>
-
+#include "libop/image/cfi_table.h"
 #include "libop/image/elf_file.h"
 #include "libutil/cursor.h"
 
@@ -50,24 +49,13 @@ static uint64_t jump_target(const op_elf_file *file, uint64_t address)
 /* The size of the function that starts at @address, as its unwinding entry has it; else 0. */
 static uint32_t function_size(const op_elf_file *file, uint64_t address)
 {
-	const unsigned char *ident = (const unsigned char *)elf_getident(file->elf, NULL);
-	GElf_Shdr header;
-	Elf_Data *frames = section_bytes(file, ".eh_frame", &header);
-	Dwarf_CFI_Entry entry;
+	op_cfi_table *table = op_cfi_table_eh_frame(file);
+	struct op_cfi_entry entry;
+	bool starts_there =
+		table && op_cfi_table_find(table, address, &entry) && entry.span.start == address;
 
-	for (Dwarf_Off at = 0; frames && !dwarf_next_cfi(ident, frames, true, at, &at, &entry);) {
-		struct op_cursor cur;
-		uint64_t field;
-
-		if (dwarf_cfi_cie_p(&entry))
-			continue;
-		/* x86 assemblers give the start as four bytes that count from themselves. */
-		cur = op_cursor_over(entry.fde.start, entry.fde.end - entry.fde.start, false);
-		field = header.sh_addr + (entry.fde.start - (const uint8_t *)frames->d_buf);
-		if (field + (int32_t)op_cursor_u32(&cur) == address)
-			return op_cursor_u32(&cur);
-	}
-	return 0;
+	g_clear_pointer(&table, op_cfi_table_free);
+	return starts_there ? entry.span.end - address : 0;
 }
 
 static GArray *list_stubs(const op_elf_file *file)

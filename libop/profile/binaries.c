@@ -3,13 +3,13 @@
 #include <fcntl.h>
 
 #include "libop/image/kernel.h"
+#include "libop/profile/image_path.h"
 #include "libop/record/record.h"
 #include "libop/session/jit_code.h"
 #include "libutil/error.h"
 #include "libutil/file.h"
 #include "libutil/parallel.h"
 #include "libutil/text.h"
-#include "libutil/tree.h"
 
 struct binary {
 	op_image *image;
@@ -25,7 +25,7 @@ struct op_binaries {
 	GPtrArray *warnings;
 	op_debuginfod *servers;
 	GArray *all;	       /* of struct binary, by image id */
-	GHashTable *in_dirs;   /* base name -> paths; NULL until it is needed */
+	GHashTable *in_dirs;   /* an index of search.dirs; NULL until it is needed */
 	GHashTable *generated; /* image id -> functions; likewise */
 	bool any_unusable, mtime_explained;
 };
@@ -64,51 +64,11 @@ void op_binaries_free(op_binaries *binaries)
 	g_free(binaries);
 }
 
-/* The kernel calls the module in a-b.ko "a_b". */
-static char *search_key(const char *name)
-{
-	return g_str_has_suffix(name, ".ko") ? g_strdelimit(g_strdup(name), "-", '_') :
-					       g_strdup(name);
-}
-
-static bool index_file(const char *path, int dir G_GNUC_UNUSED, const char *name, void *index,
-		       GError **error G_GNUC_UNUSED)
-{
-	g_autofree char *key = search_key(name);
-	g_autofree char *real = realpath(path, NULL);
-	GPtrArray *paths = g_hash_table_lookup(index, key);
-
-	if (!paths) {
-		paths = g_ptr_array_new_with_free_func(g_free);
-		g_hash_table_insert(index, g_steal_pointer(&key), paths);
-	}
-	if (real && !g_ptr_array_find_with_equal_func(paths, real, g_str_equal, NULL))
-		g_ptr_array_add(paths, g_steal_pointer(&real));
-	return true;
-}
-
 static const GPtrArray *find_in_dirs(op_binaries *binaries, const struct op_session_image *image)
 {
-	g_autofree char *name = g_strconcat(op_base_name(image->path),
-					    image->kind == OP_IMAGE_KERNEL_PART ? ".ko" : "", NULL);
-	g_autofree char *key = search_key(name);
-	const GPtrArray *found;
-
-	if (!binaries->in_dirs) {
-		binaries->in_dirs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-							  (GDestroyNotify)g_ptr_array_unref);
-		for (char *const *dir = binaries->search.dirs; dir && *dir; dir++) {
-			g_autofree char *rooted = g_build_filename(binaries->root, *dir, NULL);
-			g_autofree char *top = realpath(
-				g_file_test(rooted, G_FILE_TEST_IS_DIR) ? rooted : *dir, NULL);
-
-			if (top)
-				op_walk_files(AT_FDCWD, top, index_file, binaries->in_dirs, NULL);
-		}
-	}
-	found = g_hash_table_lookup(binaries->in_dirs, key);
-	/* OProfile files a vmlinux that was named without a directory as it does a module. */
-	return found ? found : g_hash_table_lookup(binaries->in_dirs, op_base_name(image->path));
+	if (!binaries->in_dirs)
+		binaries->in_dirs = op_image_path_index(binaries->root, binaries->search.dirs);
+	return op_image_path_find(binaries->in_dirs, image);
 }
 
 /* On failure, *@problem ends the sentence that begins with the path. */
@@ -123,9 +83,9 @@ static op_elf_file *open_candidate(const char *path, const struct op_session_ima
 	    (image->naming == OP_NAMED_NOT_YET || op_identity_matches(&wanted, &file->identity)))
 		return g_steal_pointer(&file);
 	if (file)
-		*problem = "differs from the binary that was profiled, so its source lines and "
-			   "code are "
-			   "not shown. Profile it again, or point --image-path at the old build.";
+		*problem =
+			"differs from the binary that was profiled, so its source lines and code "
+			"are not shown. Profile it again, or point --image-path at the old build.";
 	else if (op_error_is(error, OP_ERROR_NOT_FOUND))
 		*problem = "could not be found.";
 	else if (op_error_is(error, OP_ERROR_CORRUPT))

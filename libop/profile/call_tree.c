@@ -117,7 +117,7 @@ op_call_tree *op_call_tree_unfiltered(const op_profile *profile)
 	for (uint32_t i = 0; i < session->counts.len; i++) {
 		const struct op_count *count = &session->counts.rows[i];
 		struct op_selected samples = {
-			.app = session->tasks.rows[session->contexts.rows[count->context].task].app,
+			.app = op_context_task(session, count->context)->app,
 			.class = profile->class_of[count->context],
 			.context = count->context,
 			.stack = count->stack,

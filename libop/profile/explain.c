@@ -76,7 +76,7 @@ static bool term_matches(const op_profile *profile, enum op_spec_tag tag, struct
 	term.items[tag] = profile->spec->items[tag];
 	for (uint32_t i = 0; i < session->counts.len; i++) {
 		const struct op_count *count = &session->counts.rows[i];
-		uint32_t image = session->sites.rows[session->stacks.rows[count->stack].site].image;
+		uint32_t image = op_stack_site(session, count->stack)->image;
 
 		if (op_profile_selects_context(&trial, count->context) &&
 		    op_profile_app(&trial, count->context, image))
@@ -138,7 +138,7 @@ char *op_explain_no_samples(const op_session *session)
 
 	if (!session->runs->len || !session->events.len)
 		return g_strdup("The session is empty. Run operf first, or give --session-dir.");
-	run = op_session_run(session, session->runs->len - 1);
+	run = op_session_last_run(session);
 	duration = op_time_between(run->started, run->stopped);
 	count = better_count(event, duration);
 	if (event->by_frequency)

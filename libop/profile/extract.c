@@ -1,13 +1,11 @@
 #include "libop/profile/extract.h"
 
 #include "libop/profile/private.h"
-#include "libop/session/part.h"
+#include "libop/session/merge.h"
 
 static bool comes_from(const op_session *session, uint32_t context, const char *origin)
 {
-	const struct op_task *task = &session->tasks.rows[session->contexts.rows[context].task];
-
-	return !strcmp(op_session_run(session, task->run)->origin, origin);
+	return !strcmp(op_context_run(session, context)->origin, origin);
 }
 
 op_session *op_profile_extract(const op_profile *profile, const char *origin)

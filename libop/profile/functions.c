@@ -179,5 +179,5 @@ struct op_source_line op_site_line(op_profile *profile, uint32_t id)
 		return op_profile_function(profile, callee)->call_site;
 	}
 	return op_binaries_line(profile->binaries, op_site_code(profile->session, site),
-				site->address - site->is_return);
+				op_site_running_address(site));
 }

@@ -41,8 +41,8 @@ static uint32_t inlined_function(struct expansion *expansion, const struct op_in
 	if (id == profile->functions->len)
 		g_array_append_val(profile->functions, fresh);
 	function = op_profile_function(profile, id);
-	if (site->address - site->is_return < function->address) {
-		function->address = site->address - site->is_return;
+	if (op_site_running_address(site) < function->address) {
+		function->address = op_site_running_address(site);
 		function->first_site = site_id;
 	}
 	return id;
@@ -77,7 +77,7 @@ static void expand_sites(struct expansion *expansion, const bool *wanted)
 		if (!wanted[site->image])
 			continue;
 		op_binaries_inlined(expansion->profile->binaries, site->image,
-				    site->address - site->is_return, calls);
+				    op_site_running_address(site), calls);
 		expand_site(expansion, id, calls);
 	}
 	expansion->first_outer[count] = session->sites.len;

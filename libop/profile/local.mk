@@ -18,6 +18,8 @@ libop_libop_a_SOURCES += \
 	libop/profile/extract.c \
 	libop/profile/extract.h \
 	libop/profile/functions.c \
+	libop/profile/image_path.c \
+	libop/profile/image_path.h \
 	libop/profile/image_rows.c \
 	libop/profile/image_rows.h \
 	libop/profile/inclusive.c \

@@ -21,14 +21,9 @@ bool op_profile_selects_context(const op_profile *profile, uint32_t id)
 	return op_spec_allows_context(profile->spec, facts);
 }
 
-static const char *own_app(const op_session *session, uint32_t context)
-{
-	return session->tasks.rows[session->contexts.rows[context].task].app;
-}
-
 const char *op_profile_app(const op_profile *profile, uint32_t context, uint32_t image)
 {
-	const char *app = own_app(profile->session, context);
+	const char *app = op_context_task(profile->session, context)->app;
 	const char *name = op_profile_image(profile, image)->name;
 
 	if ((profile->options.exclude_dependent && app != name) ||
@@ -50,7 +45,7 @@ void op_profile_select(op_profile *profile)
 		const struct op_count *count = &session->counts.rows[i];
 		uint32_t site = session->stacks.rows[count->stack].site;
 		uint32_t image = session->sites.rows[site].image;
-		struct verdict key = { .app = own_app(session, count->context),
+		struct verdict key = { .app = op_context_task(session, count->context)->app,
 				       .image = op_profile_image(profile, image)->name };
 		struct verdict *verdict;
 

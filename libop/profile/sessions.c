@@ -6,6 +6,7 @@
 
 #include "libop/profile/same_builds.h"
 #include "libop/session/load.h"
+#include "libop/session/merge.h"
 #include "libop/session/statistics.h"
 #include "libop/session/store.h"
 #include "libutil/error.h"

@@ -7,13 +7,11 @@
 /* Where OProfile once kept all sessions, and where an archive has them. */
 #define OP_SYSTEM_SESSION_DIR "/var/lib/oprofile"
 
-/* The absolute directory that holds samples/: the archive's, else @session_dir, else the default.
- */
+/* The absolute directory above samples/: the archive's, else @session_dir, else the default. */
 char *op_find_session_dir(const op_spec *spec, const char *session_dir);
 
 /* The paths of the sessions that @spec names, under its own directories or else @session_dir. */
 GStrv op_list_sessions(const op_spec *spec, const char *session_dir);
 
-/* Reads @paths and adds them up by build id.  Losses, damage and unfinished runs add lines to
- * @warnings. */
+/* Adds up @paths by build id.  Losses, damage and unfinished runs add lines to @warnings. */
 op_session *op_load_sessions(char *const *paths, GPtrArray *warnings, GError **error);

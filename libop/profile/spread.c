@@ -10,13 +10,6 @@ struct share {
 	double samples;
 };
 
-static const char *origin_of(const op_session *session, uint32_t context)
-{
-	uint32_t task = session->contexts.rows[context].task;
-
-	return op_session_run(session, session->tasks.rows[task].run)->origin;
-}
-
 unsigned op_profile_count_sessions(const op_profile *profile)
 {
 	const op_session *session = profile->session;
@@ -25,10 +18,10 @@ unsigned op_profile_count_sessions(const op_profile *profile)
 	for (uint32_t i = 0; i < session->runs->len; i++)
 		g_hash_table_add(origins, (void *)op_session_run(session, i)->origin);
 	for (uint32_t i = 0; i < session->contexts.len; i++)
-		g_hash_table_remove(origins, origin_of(session, i));
+		g_hash_table_remove(origins, op_context_run(session, i)->origin);
 	for (uint32_t i = 0; i < session->contexts.len; i++)
 		if (op_profile_selects_context(profile, i))
-			g_hash_table_add(origins, (void *)origin_of(session, i));
+			g_hash_table_add(origins, (void *)op_context_run(session, i)->origin);
 	return g_hash_table_size(origins);
 }
 
@@ -66,7 +59,7 @@ op_spreads *op_spreads_new(const op_profile *profile)
 		const struct op_selected *selected = op_profile_selected(profile, i);
 		struct op_spread row = { .app = selected->app,
 					 .function = profile->function_of[selected->site] };
-		struct share share = { origin_of(profile->session, selected->context),
+		struct share share = { op_context_run(profile->session, selected->context)->origin,
 				       op_table_intern(&spreads->rows, &row), 0 };
 
 		op_table_get(&shares, &share)->samples += in_first_samples(profile, selected);

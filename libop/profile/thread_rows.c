@@ -5,11 +5,7 @@
 
 static const struct op_task *task_of(const op_profile *profile, unsigned selected)
 {
-	const op_session *session = profile->session;
-
-	return &session->tasks.rows[session->contexts
-					    .rows[op_profile_selected(profile, selected)->context]
-					    .task];
+	return op_context_task(profile->session, op_profile_selected(profile, selected)->context);
 }
 
 bool op_profile_check_threads(const op_profile *profile, GError **error)

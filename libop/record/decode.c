@@ -2,7 +2,6 @@
 #include "libutil/error.h"
 
 #define WORD sizeof(uint64_t)
-#define BUILD_ID_ROOM 20
 #define BRANCH_WORDS 3
 #define BRANCH_COUNTERS (1 << 19) /* of branch_sample_type, since Linux 6.8 */
 /* The kernel's types are below this; the rest are the recorders' own and have no trailing id. */
@@ -155,13 +154,6 @@ struct op_sample_rest op_sample_decode_rest(const struct perf_event_attr *attr,
 	return rest;
 }
 
-bool op_layout_is_timed(const op_layout *layout)
-{
-	const struct perf_event_attr *attr = &op_layout_event(layout, 0)->attr;
-
-	return attr->sample_id_all && attr->sample_type & PERF_SAMPLE_TIME;
-}
-
 /* Reads the id at the end of a record, and takes it off @cur. */
 static void read_trailer(struct op_cursor *cur, uint64_t type, struct op_record *record)
 {
@@ -192,7 +184,7 @@ static void read_file_identity(struct op_cursor *cur, uint16_t misc, struct op_m
 		map->minor = op_cursor_u32(&id);
 		map->inode = op_cursor_u64(&id);
 		map->generation = op_cursor_u64(&id);
-	} else if (reserved_clear && size <= BUILD_ID_ROOM) {
+	} else if (reserved_clear && size <= OP_BUILD_ID_ROOM) {
 		map->build_id = op_build_id_make(op_cursor_take(&as_build_id, size), size);
 	}
 }
@@ -255,7 +247,7 @@ bool op_record_decode(const op_layout *layout, const void *bytes, size_t size,
 	op_cursor_u16(&cur);
 	if (record->type < FIRST_USER_TYPE)
 		record->event = find_event(layout, cur, record->type == PERF_RECORD_SAMPLE);
-	attr = &op_layout_event(layout, record->event == OP_NONE ? 0 : record->event)->attr;
+	attr = op_record_attr(layout, record);
 	if (record->type == PERF_RECORD_SAMPLE) {
 		read_sample(&cur, attr, record);
 	} else {

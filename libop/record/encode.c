@@ -16,7 +16,8 @@ static void put_mmap(GString *out, const struct op_mmap *map)
 	op_put_u64(out, map->length);
 	op_put_u64(out, map->offset);
 	if (map->build_id.size) {
-		unsigned char field[24] = { MIN(map->build_id.size, sizeof(field) - 4) };
+		unsigned char field[4 + OP_BUILD_ID_ROOM] = { MIN(map->build_id.size,
+								  OP_BUILD_ID_ROOM) };
 
 		memcpy(field + 4, map->build_id.bytes, field[0]);
 		op_put_bytes(out, field, sizeof(field));

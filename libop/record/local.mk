@@ -11,7 +11,6 @@ libop_libop_a_SOURCES += \
 	libop/record/opfile_write.c \
 	libop/record/order.c \
 	libop/record/order.h \
-	libop/record/perf_attr.c \
 	libop/record/perf_features.c \
 	libop/record/perf_header.c \
 	libop/record/perf_private.h \

@@ -28,7 +28,6 @@ bool op_opfile_write(const struct op_record *record, void *writer, GError **erro
 /* After each flush the file is complete. */
 bool op_opfile_flush(op_opfile_writer *writer, GError **error);
 void op_opfile_writer_free(op_opfile_writer *writer);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_opfile_writer, op_opfile_writer_free)
 
 typedef struct op_opfile {
 	op_layout *layout;

@@ -37,15 +37,10 @@ static void read_events(op_layout *layout, const struct op_file_header *header,
 	while (op_cursor_left(&attrs)) {
 		struct op_cursor attr = op_cursor_slice(&attrs, attr_size, 1), ids;
 		uint64_t ids_size = op_cursor_u64(&attrs);
-		struct op_stream_event event = { 0 };
-		uint32_t index;
 
-		op_cursor_copy(&attr, &event.attr, MIN(attr_size, sizeof(event.attr)));
-		index = op_layout_add_event(layout, &event);
 		op_cursor_seek(preamble, op_cursor_u64(&attrs));
 		ids = op_cursor_slice(preamble, ids_size / sizeof(uint64_t), sizeof(uint64_t));
-		while (op_cursor_left(&ids))
-			op_layout_add_id(layout, index, op_cursor_u64(&ids));
+		op_layout_read_event(layout, attr, ids);
 	}
 }
 

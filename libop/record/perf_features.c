@@ -1,22 +1,8 @@
 /* What a perf.data says of its host and events, in feature sections or in records. */
 #include "libop/record/perf_private.h"
 
-#define BUILD_ID_ROOM 20
 #define MISC_BUILD_ID_SIZE (1 << 15)
 #define UPDATE_NAME 2
-
-enum {
-	FEATURE_TRACING_DATA = 1,
-	FEATURE_BUILD_ID,
-	FEATURE_HOSTNAME,
-	FEATURE_OSRELEASE,
-	FEATURE_ARCH = 6,
-	FEATURE_CPUDESC = 8,
-	FEATURE_CPUID,
-	FEATURE_CMDLINE = 11,
-	FEATURE_EVENT_DESC,
-	FEATURE_CLOCK_DATA = 29,
-};
 
 /* Keeps what is left of @cur, up to its first NUL, in place of @text. */
 static void keep_text(struct op_cursor cur, char **text)
@@ -40,14 +26,13 @@ static void take_build_id(op_recording *recording, uint16_t misc, struct op_curs
 	char *path = NULL;
 
 	op_cursor_u32(cur); /* the machine */
-	bytes = op_cursor_take(cur, BUILD_ID_ROOM);
+	bytes = op_cursor_take(cur, OP_BUILD_ID_ROOM);
 	size = op_cursor_u8(cur);
 	op_cursor_take(cur, 3);
-	if (cur->overrun || mode == PERF_RECORD_MISC_GUEST_KERNEL ||
-	    mode == PERF_RECORD_MISC_GUEST_USER)
+	if (cur->overrun || op_misc_is_guest(misc))
 		return;
-	id = op_build_id_make(bytes,
-			      misc & MISC_BUILD_ID_SIZE ? MIN(size, BUILD_ID_ROOM) : BUILD_ID_ROOM);
+	id = op_build_id_make(bytes, misc & MISC_BUILD_ID_SIZE ? MIN(size, OP_BUILD_ID_ROOM) :
+								 OP_BUILD_ID_ROOM);
 	keep_text(*cur, &path);
 	/* perf lists the kernel under the path of its vmlinux, if it found one. */
 	if (mode == PERF_RECORD_MISC_KERNEL &&
@@ -130,33 +115,33 @@ static void read_clock(struct op_recording_info *info, struct op_cursor *cur)
 bool op_perf_take_feature(op_recording *recording, uint64_t feature, struct op_cursor body)
 {
 	switch (feature) {
-	case FEATURE_TRACING_DATA:
+	case OP_FEATURE_TRACING_DATA:
 		return op_perf_take_tracing_data(recording, body);
-	case FEATURE_BUILD_ID:
+	case OP_FEATURE_BUILD_ID:
 		read_build_ids(recording, &body);
 		break;
-	case FEATURE_HOSTNAME:
+	case OP_FEATURE_HOSTNAME:
 		keep_text(read_string(&body), &recording->info.host);
 		break;
-	case FEATURE_OSRELEASE:
+	case OP_FEATURE_OSRELEASE:
 		keep_text(read_string(&body), &recording->info.kernel_release);
 		break;
-	case FEATURE_ARCH:
+	case OP_FEATURE_ARCH:
 		keep_text(read_string(&body), &recording->architecture);
 		break;
-	case FEATURE_CPUDESC:
+	case OP_FEATURE_CPUDESC:
 		read_cpu_name(recording, &body);
 		break;
-	case FEATURE_CPUID:
+	case OP_FEATURE_CPUID:
 		keep_text(read_string(&body), &recording->cpuid);
 		break;
-	case FEATURE_CMDLINE:
+	case OP_FEATURE_CMDLINE:
 		read_command(&recording->info, &body);
 		break;
-	case FEATURE_EVENT_DESC:
+	case OP_FEATURE_EVENT_DESC:
 		read_event_names(recording->layout, &body);
 		break;
-	case FEATURE_CLOCK_DATA:
+	case OP_FEATURE_CLOCK_DATA:
 		read_clock(&recording->info, &body);
 		break;
 	default:
@@ -174,7 +159,7 @@ static void read_attr(op_layout *layout, struct op_cursor *cur)
 	size = op_cursor_u32(&ahead);
 	attr = op_cursor_slice(cur, MAX(size, PERF_ATTR_SIZE_VER0), 1);
 	if (!cur->overrun)
-		op_perf_add_event(layout, attr, *cur);
+		op_layout_read_event(layout, attr, *cur);
 }
 
 /* Old pipes name an event by its config alone. */

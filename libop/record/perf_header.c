@@ -9,7 +9,6 @@
 #define STREAM_HEADER_SIZE (2 * WORD)
 #define SECTION_SIZE (2 * WORD)
 #define FILE_HEADER_SIZE (13 * WORD)
-#define FEATURE_HOSTNAME 3
 
 struct section {
 	uint64_t offset, size;
@@ -84,7 +83,7 @@ static bool read_events(op_recording *recording, struct section section, uint64_
 		if (ids.overrun)
 			return damaged(section.offset + entries.pos - entry_size, "an event",
 				       error);
-		op_perf_add_event(recording->layout, attr, ids);
+		op_layout_read_event(recording->layout, attr, ids);
 	}
 	return true;
 }
@@ -94,7 +93,7 @@ static uint64_t read_feature_bits(struct op_cursor *header)
 {
 	uint64_t bits = op_cursor_u64(header), turned = bits << 32 | bits >> 32;
 
-	return !(bits >> FEATURE_HOSTNAME & 1) && turned >> FEATURE_HOSTNAME & 1 &&
+	return !(bits >> OP_FEATURE_HOSTNAME & 1) && turned >> OP_FEATURE_HOSTNAME & 1 &&
 			       (G_BYTE_ORDER == G_BIG_ENDIAN) != header->swap ?
 		       turned :
 		       bits;

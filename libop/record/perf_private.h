@@ -22,6 +22,20 @@ enum {
 	OP_PERF_COMPRESSED2,
 };
 
+/* The feature sections that we read. */
+enum {
+	OP_FEATURE_TRACING_DATA = 1,
+	OP_FEATURE_BUILD_ID,
+	OP_FEATURE_HOSTNAME,
+	OP_FEATURE_OSRELEASE,
+	OP_FEATURE_ARCH = 6,
+	OP_FEATURE_CPUDESC = 8,
+	OP_FEATURE_CPUID,
+	OP_FEATURE_CMDLINE = 11,
+	OP_FEATURE_EVENT_DESC,
+	OP_FEATURE_CLOCK_DATA = 29,
+};
+
 /* What describes a recording is held in memory whole.  A part that claims more is damaged. */
 #define OP_PERF_LARGEST_PART (256u << 20)
 
@@ -37,7 +51,7 @@ struct op_perf_frame {
 	struct op_cursor body;
 };
 
-/* Reads the header of a record from @cur, and makes its body all that it claims. */
+/* Reads the header at @bytes, and makes the body all that it claims; the caller checks that. */
 static inline struct op_perf_frame op_perf_frame_at(const void *bytes, bool swap)
 {
 	struct op_cursor cur = op_cursor_over(bytes, sizeof(struct perf_event_header), swap);
@@ -49,6 +63,13 @@ static inline struct op_perf_frame op_perf_frame_at(const void *bytes, bool swap
 	cur.size = MAX(frame.size, cur.size);
 	frame.body = cur;
 	return frame;
+}
+
+static inline bool op_misc_is_guest(uint16_t misc)
+{
+	unsigned mode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
+
+	return mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER;
 }
 
 static inline void op_recording_count(op_recording *recording, uint32_t type)
@@ -65,9 +86,6 @@ bool op_perf_is_stream(op_input *input);
 bool op_perf_read_header(op_recording *recording, op_input *input, struct op_perf_extent *records,
 			 GError **error);
 
-/* perf_attr.c: adds the event whose perf_event_attr and ids these are. */
-void op_perf_add_event(op_layout *layout, struct op_cursor attr, struct op_cursor ids);
-
 /* perf_features.c.  These yield false if what they are given is damaged. */
 bool op_perf_take_feature(op_recording *recording, uint64_t feature, struct op_cursor body);
 /* Takes in one of perf's own records, if it says something of the recording. */
@@ -77,7 +95,7 @@ bool op_perf_take_description(op_recording *recording, struct op_perf_frame fram
 bool op_perf_take_tracing_data(op_recording *recording, struct op_cursor data);
 
 /* perf_translate.c: turns perf's conventions into ours. */
-struct op_counter {
+struct op_counter_value {
 	uint64_t id, tid;
 	uint64_t value;
 };
@@ -86,7 +104,7 @@ typedef struct op_perf_translator {
 	op_recording *recording;
 	op_record_sink *sink;
 	void *data;
-	OP_TABLE(struct op_counter) counters;
+	OP_TABLE(struct op_counter_value) counters;
 	uint64_t lost_in_rings, lost_by_counters;
 } op_perf_translator;
 

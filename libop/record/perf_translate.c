@@ -9,7 +9,7 @@
 void op_perf_translator_init(op_perf_translator *translator, op_recording *recording)
 {
 	*translator = (op_perf_translator){ .recording = recording };
-	op_table_init(&translator->counters, struct op_counter, value);
+	op_table_init(&translator->counters, struct op_counter_value, value);
 }
 
 void op_perf_translator_clear(op_perf_translator *translator)
@@ -57,9 +57,8 @@ static bool translate_mmap(op_perf_translator *translator, struct op_record reco
 {
 	const op_recording *recording = translator->recording;
 	const struct op_build_id *id = g_hash_table_lookup(recording->build_ids, record.mmap.path);
-	unsigned mode = record.misc & PERF_RECORD_MISC_CPUMODE_MASK;
 
-	if (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER)
+	if (op_misc_is_guest(record.misc))
 		return true;
 	if (id && !record.mmap.build_id.size)
 		record.mmap.build_id = *id;
@@ -88,7 +87,7 @@ static bool translate_read(op_perf_translator *translator, struct op_record reco
 	while (op_cursor_left(&cur)) {
 		uint64_t value = op_cursor_u64(&cur);
 		/* Each thread counts for itself in an inherited event. */
-		struct op_counter key = { .tid = attr->inherit ? record.tid : 0 }, *counter;
+		struct op_counter_value key = { .tid = attr->inherit ? record.tid : 0 }, *counter;
 
 		op_cursor_take(&cur, is_group ? 0 : times_size);
 		key.id = record.id = op_cursor_u64(&cur);
@@ -106,10 +105,7 @@ static bool translate_read(op_perf_translator *translator, struct op_record reco
 bool op_perf_translate(const struct op_record *record, void *data, GError **error)
 {
 	op_perf_translator *translator = data;
-	const struct perf_event_attr *attr =
-		&op_layout_event(translator->recording->layout,
-				 record->event == OP_NONE ? 0 : record->event)
-			 ->attr;
+	const struct perf_event_attr *attr = op_record_attr(translator->recording->layout, record);
 
 	if (op_record_is_mmap(record))
 		return translate_mmap(translator, *record, error);
@@ -129,8 +125,7 @@ bool op_perf_translate(const struct op_record *record, void *data, GError **erro
 	return translator->sink(record, translator->data, error);
 }
 
-/* A ring reports a loss only with its next record, so the last may be known to the counter alone.
- */
+/* A ring reports a loss only with its next record, so only the counter may know the last. */
 bool op_perf_translator_finish(op_perf_translator *translator, GError **error)
 {
 	struct op_record rest = { .type = PERF_RECORD_LOST_SAMPLES, .cpu = OP_NONE };

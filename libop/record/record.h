@@ -15,6 +15,9 @@
 /* Ours, in a LOST record's misc: what was lost may have told of processes and mappings. */
 #define OP_RECORD_MISC_TASKS_LOST (1 << 11)
 
+/* The most that records and perf.data hold of a build id. */
+#define OP_BUILD_ID_ROOM 20
+
 /* Fields that the event's sample_type leaves out are zero or empty. */
 struct op_sample {
 	uint64_t ip, address;
@@ -85,11 +88,7 @@ bool op_record_decode(const op_layout *layout, const void *bytes, size_t size,
 struct op_sample_rest op_sample_decode_rest(const struct perf_event_attr *attr,
 					    const struct op_sample *sample);
 
-/* Whether samples and all other records carry their time. */
-bool op_layout_is_timed(const op_layout *layout);
-
-/* Appends an MMAP2, COMM, FORK, EXIT, SWITCH or LOST record as the kernel would write it for @attr.
- */
+/* Appends an MMAP2, COMM, FORK, EXIT, SWITCH or LOST record as the kernel would for @attr. */
 void op_record_encode(const struct perf_event_attr *attr, const struct op_record *record,
 		      GString *out);
 
@@ -99,6 +98,18 @@ void op_record_copy(const struct op_record *record, GString *out);
 static inline bool op_record_loses_tasks(const struct op_record *record)
 {
 	return record->type == PERF_RECORD_LOST && record->misc & OP_RECORD_MISC_TASKS_LOST;
+}
+
+/* A record of an unknown event is taken to be laid out like those of the first. */
+static inline const struct perf_event_attr *op_record_attr(const op_layout *layout,
+							   const struct op_record *record)
+{
+	return &op_layout_event(layout, record->event == OP_NONE ? 0 : record->event)->attr;
+}
+
+static inline bool op_record_is_exec(const struct op_record *record)
+{
+	return record->type == PERF_RECORD_COMM && record->misc & PERF_RECORD_MISC_COMM_EXEC;
 }
 
 static inline bool op_record_is_mmap(const struct op_record *record)

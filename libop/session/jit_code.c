@@ -102,8 +102,7 @@ static GHashTable *list_functions(const op_session *session)
 		all[session->bodies.rows[i].symbol].body = bytes_of(&session->bodies.rows[i]);
 	for (uint32_t i = 0; i < session->counts.len; i++) {
 		const struct op_count *count = &session->counts.rows[i];
-		uint32_t symbol =
-			session->sites.rows[session->stacks.rows[count->stack].site].symbol;
+		uint32_t symbol = op_stack_site(session, count->stack)->symbol;
 
 		if (symbol != OP_NONE)
 			all[symbol].weight += count->samples;
@@ -129,8 +128,7 @@ uint64_t op_jit_unnamed_samples(const op_session *session)
 
 	for (uint32_t i = 0; i < session->counts.len; i++) {
 		const struct op_count *count = &session->counts.rows[i];
-		const struct op_site *site =
-			&session->sites.rows[session->stacks.rows[count->stack].site];
+		const struct op_site *site = op_stack_site(session, count->stack);
 		uint32_t task = session->contexts.rows[count->context].task;
 
 		if (site->symbol == OP_NONE &&
@@ -187,21 +185,11 @@ bool op_jit_objects_write(int dir, const op_session *session, GError **error)
 
 static GString *read_code(const op_elf_file *file, const struct op_symbol *symbol)
 {
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
-		const Elf_Data *data;
-		GElf_Shdr header;
+	size_t available;
+	const void *code = op_elf_code(file, symbol->address, &available);
 
-		if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_EXECINSTR) ||
-		    symbol->address - header.sh_addr >= header.sh_size)
-			continue;
-		data = elf_getdata(section, NULL);
-		if (data && data->d_buf &&
-		    symbol->address - header.sh_addr + symbol->size <= data->d_size)
-			return op_jit_body_new((char *)data->d_buf + symbol->address -
-						       header.sh_addr,
-					       symbol->size);
-	}
-	return op_jit_body_new(NULL, 0);
+	return code && symbol->size <= available ? op_jit_body_new(code, symbol->size) :
+						   op_jit_body_new(NULL, 0);
 }
 
 static GString *read_body(const op_image *object, op_lines *lines, const struct op_symbol *symbol)

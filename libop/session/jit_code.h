@@ -31,8 +31,7 @@ static inline uint32_t op_site_code(const op_session *session, const struct op_s
 uint32_t op_session_add_jit_image(op_session *session, uint32_t tgid, int64_t birth,
 				  uint32_t generation);
 
-/* A table from the id of each such image that has any code or lines to an array of its functions.
- */
+/* For each such image that has code or lines, by its id, an array of struct op_jit_function. */
 GHashTable *op_jit_functions_by_image(const op_session *session);
 
 /* The code and lines of one such array; NULL for NULL. */

@@ -24,7 +24,8 @@ struct written_image {
 
 /* What the file holds, so that a flush adds only the difference. */
 struct written {
-	uint32_t finished_runs, events, symbols, bodies, stacks, tasks, contexts, arcs;
+	uint32_t final_runs; /* the runs that can no longer change */
+	uint32_t events, symbols, bodies, stacks, tasks, contexts, arcs;
 	GArray *images;	      /* of struct written_image */
 	GArray *site_symbols; /* of uint32_t */
 	GArray *counts;	      /* of struct written_count */
@@ -55,7 +56,7 @@ static inline uint64_t optional(uint32_t id)
 
 static void put_runs(GString *out, const op_session *session, struct written *written)
 {
-	for (uint32_t i = written->finished_runs; i < session->runs->len; i++) {
+	for (uint32_t i = written->final_runs; i < session->runs->len; i++) {
 		const struct op_run *run = op_session_run(session, i);
 		const struct op_run_totals *totals = &run->totals;
 
@@ -70,7 +71,7 @@ static void put_runs(GString *out, const op_session *session, struct written *wr
 		op_put_string(out, run->command);
 		op_put_string(out, run->host);
 		op_put_string(out, run->kernel_release);
-		written->finished_runs = i; /* only the last one still changes */
+		written->final_runs = i; /* only the last one still changes */
 	}
 }
 

@@ -4,6 +4,7 @@
 
 #include "libop/session/jit_code.h"
 #include "libop/session/journal.h"
+#include "libop/session/merge.h"
 #include "libop/session/sample_file.h"
 #include "libop/session/sample_tree.h"
 #include "libop/session/statistics.h"
@@ -117,5 +118,37 @@ op_session *op_session_load(int dir, const char *dir_name, GPtrArray *warnings, 
 		op_session_run(session, i)->origin = op_session_intern(session, dir_name);
 	if (session)
 		op_jit_objects_read(dir, dir_name, session, warnings);
+	return session;
+}
+
+/* OProfile's mtime is all there is to show that the file is still the one that it sampled. */
+static op_image *open_unchanged(const struct op_session_image *image)
+{
+	g_autoptr(op_elf_file) file = NULL;
+
+	if (image->naming == OP_NAMED_NOT_YET && image->kind == OP_IMAGE_FILE)
+		file = op_elf_file_open(image->path, OP_ELF_COPY, NULL);
+	if (!file || file->identity.mtime != image->file_mtime)
+		return NULL;
+	return op_image_new(g_steal_pointer(&file), OP_KEYS_FILE_OFFSET, NULL);
+}
+
+op_session *op_session_name_unchanged(op_session *found)
+{
+	op_session *session;
+
+	for (uint32_t id = 0; id < found->images.len; id++) {
+		struct op_session_image *image = &found->images.rows[id];
+		g_autoptr(op_image) code = open_unchanged(image);
+
+		if (!code)
+			continue;
+		op_session_name_image(found, id, code);
+		op_session_image_identify(image, op_image_identity(code));
+		image->naming = op_image_has_all_symbols(code) ? OP_NAMED_FULLY : OP_NAMED_PARTLY;
+	}
+	/* Images have new keys now, under which a copy files them. */
+	session = op_session_new();
+	op_session_merge(session, found);
 	return session;
 }

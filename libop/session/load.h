@@ -8,3 +8,9 @@
  * @dir_name is for messages, and becomes the origin of each run.
  */
 op_session *op_session_load(int dir, const char *dir_name, GPtrArray *warnings, GError **error);
+
+/*
+ * A copy of @found in which samples from OProfile have names, where their binaries are still as
+ * they were.  After that, @found is good only for being freed.
+ */
+op_session *op_session_name_unchanged(op_session *found);

@@ -10,7 +10,7 @@ libop_libop_a_SOURCES += \
 	libop/session/load.c \
 	libop/session/load.h \
 	libop/session/merge.c \
-	libop/session/part.h \
+	libop/session/merge.h \
 	libop/session/sample_file.c \
 	libop/session/sample_file.h \
 	libop/session/sample_path.c \

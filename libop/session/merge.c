@@ -1,4 +1,4 @@
-#include "libop/session/part.h"
+#include "libop/session/merge.h"
 
 /*
  * For each table of the other session, the id that each of its rows has in ours.  Rows for which

@@ -1,4 +1,5 @@
 #include "libop/event/cpu_type.h"
+#include "libop/session/jit_code.h"
 #include "libop/session/sample_file.h"
 #include "libop/session/sample_path.h"
 #include "libop/session/sample_tree.h"
@@ -21,7 +22,8 @@ static bool visit_unless_object(const char *path, int dir, const char *name, voi
 {
 	const struct filter *filter = data;
 
-	return g_str_has_suffix(name, ".jo") || filter->visit(path, dir, name, filter->data, error);
+	return g_str_has_suffix(name, OP_JIT_OBJECT_SUFFIX) ||
+	       filter->visit(path, dir, name, filter->data, error);
 }
 
 bool op_sample_tree_walk(int dir, op_file_visitor *visit, void *data, GError **error)

@@ -165,6 +165,13 @@ void op_session_name_site(op_session *session, uint32_t site, op_image *code)
 							     found.size });
 }
 
+void op_session_name_image(op_session *session, uint32_t image, op_image *code)
+{
+	for (uint32_t site = 0; site < session->sites.len; site++)
+		if (session->sites.rows[site].image == image)
+			op_session_name_site(session, site, code);
+}
+
 uint64_t *op_session_periods(const op_session *session)
 {
 	uint64_t *periods = g_new0(uint64_t, session->events.len);

@@ -180,6 +180,34 @@ static inline struct op_run *op_session_run(const op_session *session, uint32_t 
 	return &g_array_index(session->runs, struct op_run, run);
 }
 
+/* There must be one. */
+static inline struct op_run *op_session_last_run(const op_session *session)
+{
+	return op_session_run(session, session->runs->len - 1);
+}
+
+static inline const struct op_task *op_context_task(const op_session *session, uint32_t context)
+{
+	return &session->tasks.rows[session->contexts.rows[context].task];
+}
+
+static inline const struct op_run *op_context_run(const op_session *session, uint32_t context)
+{
+	return op_session_run(session, op_context_task(session, context)->run);
+}
+
+/* The innermost site of @stack. */
+static inline const struct op_site *op_stack_site(const op_session *session, uint32_t stack)
+{
+	return &session->sites.rows[session->stacks.rows[stack].site];
+}
+
+/* An address within the instruction that was running: before a return address, the call. */
+static inline uint64_t op_site_running_address(const struct op_site *site)
+{
+	return site->address - site->is_return;
+}
+
 static inline uint32_t op_session_add_site(op_session *session, uint32_t image, uint64_t key,
 					   bool is_return)
 {
@@ -217,8 +245,8 @@ struct op_identity op_session_image_identity(const struct op_session_image *imag
 /* Gives @site its address and symbol from @code, which must be the build that was sampled. */
 void op_session_name_site(op_session *session, uint32_t site, op_image *code);
 
+/* The same for every site of @image. */
+void op_session_name_image(op_session *session, uint32_t image, op_image *code);
+
 /* The mean period of each event, which is its count unless it is sampled by frequency. */
 uint64_t *op_session_periods(const op_session *session);
-
-/* Adds all of @other to @session. */
-void op_session_merge(op_session *session, const op_session *other);

@@ -142,18 +142,6 @@ static op_session *load_current(op_store *store, GPtrArray *warnings, GError **e
 	return NULL;
 }
 
-/* OProfile's mtime is all there is to show that the file is still the one that it sampled. */
-static op_image *open_unchanged(const struct op_session_image *image)
-{
-	g_autoptr(op_elf_file) file = NULL;
-
-	if (image->naming == OP_NAMED_NOT_YET && image->kind == OP_IMAGE_FILE)
-		file = op_elf_file_open(image->path, OP_ELF_COPY, NULL);
-	if (!file || file->identity.mtime != image->file_mtime)
-		return NULL;
-	return op_image_new(g_steal_pointer(&file), OP_KEYS_FILE_OFFSET, NULL);
-}
-
 /* The new journal takes its place, and it may hold what nothing else does. */
 static bool keep_unread_journal(op_store *store, GError **error)
 {
@@ -178,7 +166,6 @@ op_session *op_store_load_current(op_store *store, GPtrArray *warnings, GError *
 {
 	unsigned known_warnings = warnings->len;
 	g_autoptr(op_session) found = load_current(store, warnings, error);
-	op_session *session;
 
 	if (!found)
 		return NULL;
@@ -188,22 +175,7 @@ op_session *op_store_load_current(op_store *store, GPtrArray *warnings, GError *
 	}
 	if (warnings->len > known_warnings && !keep_unread_journal(store, error))
 		return NULL;
-	for (uint32_t id = 0; id < found->images.len; id++) {
-		struct op_session_image *image = &found->images.rows[id];
-		g_autoptr(op_image) code = open_unchanged(image);
-
-		if (!code)
-			continue;
-		for (uint32_t site = 0; site < found->sites.len; site++)
-			if (found->sites.rows[site].image == id)
-				op_session_name_site(found, site, code);
-		op_session_image_identify(image, op_image_identity(code));
-		image->naming = op_image_has_all_symbols(code) ? OP_NAMED_FULLY : OP_NAMED_PARTLY;
-	}
-	/* Images have new keys now, under which a copy files them. */
-	session = op_session_new();
-	op_session_merge(session, found);
-	return session;
+	return op_session_name_unchanged(found);
 }
 
 static bool stop_at_file(const char *path G_GNUC_UNUSED, int dir G_GNUC_UNUSED,
@@ -340,7 +312,7 @@ bool op_store_finish(op_store *store, GError **error)
 	     op_statistics_write(store->current, session, error) &&
 	     op_journal_close(store->journal, stamps, error) &&
 	     op_replace_file(store->top, "abi", abi, strlen(abi), 0644, error) &&
-	     op_log_append(store->samples, op_session_run(session, session->runs->len - 1), error);
+	     op_log_append(store->samples, op_session_last_run(session), error);
 
 	return say_where(store, ok, error);
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "libop/session/journal.h"
+#include "libop/session/merge.h"
 #include "libop/session/sample_file.h"
 #include "libop/session/sample_path.h"
 #include "libutil/error.h"
@@ -64,8 +65,7 @@ static char *describe(const op_session *session)
 				       task->tgid, task->tid, context->cpu);
 		for (uint32_t at = count->stack; at != OP_NONE;
 		     at = session->stacks.rows[at].caller) {
-			const struct op_site *site =
-				&session->sites.rows[session->stacks.rows[at].site];
+			const struct op_site *site = op_stack_site(session, at);
 
 			g_string_append_printf(text, " %s+%" PRIx64 "=%s",
 					       session->images.rows[site->image].path, site->key,
