@@ -8,6 +8,7 @@
 #include "libutil/error.h"
 #include "libutil/file.h"
 #include "pe_profiling/perf_event.h"
+#include "pe_profiling/refusal.h"
 #include "pe_profiling/tasks.h"
 
 #define MOST_ATTEMPTS 8

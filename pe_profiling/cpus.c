@@ -1,6 +1,7 @@
 #include "pe_profiling/cpus.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include "libop/event/event.h"
@@ -28,6 +29,17 @@ GArray *op_online_cpus(GError **error)
 	if (!cpus)
 		op_set_error(error, OP_ERROR_CORRUPT, ONLINE_CPUS " is not a list of CPUs");
 	return cpus;
+}
+
+void op_add_allowed_cpus(GArray *cpus)
+{
+	cpu_set_t allowed[OP_MOST_CPUS / CPU_SETSIZE];
+
+	if (sched_getaffinity(0, sizeof(allowed), allowed))
+		return;
+	for (int cpu = 0; cpu < OP_MOST_CPUS; cpu++)
+		if (CPU_ISSET_S(cpu, sizeof(allowed), allowed) && !op_has_number(cpus, cpu))
+			g_array_append_val(cpus, cpu);
 }
 
 void op_add_offline_cpus(GArray *cpus)

@@ -6,6 +6,9 @@
 
 GArray *op_online_cpus(GError **error);
 
+/* Appends those that we may run on, since a container may be shown a made-up list. */
+void op_add_allowed_cpus(GArray *cpus);
+
 /* Appends to @cpus those that are offline, but could be switched on. */
 void op_add_offline_cpus(GArray *cpus);
 

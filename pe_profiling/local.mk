@@ -1,6 +1,8 @@
 # What several of these programs share.
 noinst_LIBRARIES += pe_profiling/libperf.a
 pe_profiling_libperf_a_SOURCES = \
+	pe_profiling/buffers.c \
+	pe_profiling/buffers.h \
 	pe_profiling/cpus.c \
 	pe_profiling/cpus.h \
 	pe_profiling/dir_pattern.c \
@@ -17,6 +19,8 @@ pe_profiling_libperf_a_SOURCES = \
 	pe_profiling/procfs.h \
 	pe_profiling/pump.c \
 	pe_profiling/pump.h \
+	pe_profiling/refusal.c \
+	pe_profiling/refusal.h \
 	pe_profiling/resync.c \
 	pe_profiling/resync.h \
 	pe_profiling/ring.c \
@@ -40,7 +44,6 @@ bin_operf_SOURCES = \
 	pe_profiling/operf_options.h \
 	pe_profiling/operf_output.c \
 	pe_profiling/operf_output.h \
-	pe_profiling/operf_stack_messages.c \
 	pe_profiling/withheld.c \
 	pe_profiling/withheld.h
 

@@ -6,9 +6,7 @@
 #include "libutil/error.h"
 #include "pe_profiling/cpus.h"
 #include "pe_profiling/perf_event.h"
-
-/* The kernel would raise a shorter one silently, and every total in time would be wrong. */
-#define SHORTEST_CLOCK_PERIOD 10000
+#include "pe_profiling/refusal.h"
 
 static void say(GPtrArray *changes, char *change)
 {
@@ -46,11 +44,6 @@ static int probe(const struct op_event *event, const struct op_encoding *encodin
 	return encoding->cpus && cpu < 0 ? ENODEV : failure;
 }
 
-bool op_is_absence(int number)
-{
-	return number == ENOENT || number == ENODEV || number == ENXIO || number == EOPNOTSUPP;
-}
-
 static int step_down(const struct op_event *event, struct op_encoding *encoding, bool whole_cpus,
 		     GPtrArray *changes)
 {
@@ -69,8 +62,7 @@ static int step_down(const struct op_event *event, struct op_encoding *encoding,
 	return failure;
 }
 
-/* A kind of core may lack an event, but a sum over some instances of an uncore PMU would mislead.
- */
+/* A kind of core may lack an event, but a sum over part of an uncore PMU would mislead. */
 static int fit_encodings(struct op_event *event, bool whole_cpus, GPtrArray *changes)
 {
 	g_autoptr(GPtrArray) lacking = g_ptr_array_new();
@@ -186,11 +178,11 @@ static bool negotiate(struct op_event *event, bool is_default, bool whole_cpus, 
 		failure = op_fit_event(event, whole_cpus, changes);
 	}
 	attr = op_event_attr(event, op_event_encoding(event, 0));
-	if (op_event_is_clock(&attr) && event->period < SHORTEST_CLOCK_PERIOD) {
-		event->period = SHORTEST_CLOCK_PERIOD;
+	if (op_event_is_clock(&attr) && event->period < OP_SHORTEST_CLOCK_PERIOD) {
+		event->period = OP_SHORTEST_CLOCK_PERIOD;
 		say(changes,
 		    g_strdup_printf("the period of %s is raised to the kernel's least, %d ns",
-				    event->name, SHORTEST_CLOCK_PERIOD));
+				    event->name, OP_SHORTEST_CLOCK_PERIOD));
 	}
 	if (replaced)
 		say(changes,

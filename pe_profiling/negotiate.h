@@ -10,9 +10,6 @@
  */
 int op_fit_event(struct op_event *event, bool whole_cpus, GPtrArray *changes);
 
-/* Whether that errno says that the host has no such counter, rather than that we may not use it. */
-bool op_is_absence(int number);
-
 /* Appends the @changes, if there are any, to @notes as one line. */
 void op_note_changes(const char *program, GPtrArray *changes, GPtrArray *notes);
 

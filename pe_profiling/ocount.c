@@ -63,7 +63,7 @@ static GArray *find_ids(const ocount_options *options)
 			g_array_append_vals(
 				ids, options->scope == OP_COUNT_PROCESSES ? &process : &id, 1);
 		else
-			fprintf(stderr, "Unable to find process information for process %d.\n", id);
+			fprintf(stderr, OP_NO_SUCH_PROCESS "\n", id);
 	}
 	op_sort_numbers(ids);
 	return ids;

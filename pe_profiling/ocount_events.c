@@ -2,7 +2,7 @@
 
 #include "libutil/error.h"
 #include "pe_profiling/negotiate.h"
-#include "pe_profiling/perf_event.h"
+#include "pe_profiling/refusal.h"
 
 #define TASK_STAND_INS "task-clock,page-faults,context-switches,cpu-migrations"
 #define CPU_STAND_INS "cpu-clock,page-faults,context-switches,cpu-migrations"

@@ -7,6 +7,7 @@
 #include "libutil/file.h"
 #include "pe_profiling/host_code.h"
 #include "pe_profiling/perf_event.h"
+#include "pe_profiling/refusal.h"
 
 static const struct op_program program = {
 	.name = "op-check-perfevents",

@@ -8,20 +8,19 @@
 #include "pe_profiling/negotiate.h"
 #include "pe_profiling/operf_messages.h"
 #include "pe_profiling/operf_output.h"
-#include "pe_profiling/perf_event.h"
 #include "pe_profiling/procfs.h"
 #include "pe_profiling/pump.h"
+#include "pe_profiling/refusal.h"
 #include "pe_profiling/target.h"
 
-/* OProfile's. */
+/* Exit statuses, as in OProfile. */
 enum {
 	STATUS_RECORDING_FAILED = 2,
 	STATUS_CONVERSION_FAILED = 4
 };
 
 #define LONGEST_WAIT_MS 200
-/* The interval doubles up to its limit, so that even a run that is killed early leaves something.
- */
+/* The interval starts short and doubles, so that a run that is killed early leaves samples. */
 #define FIRST_FLUSH_INTERVAL (25 * OP_MILLISECOND)
 #define FLUSH_INTERVAL (800 * OP_MILLISECOND)
 
@@ -118,8 +117,7 @@ static bool start_sampling(operf *run, GError **error)
 	int process = options->pid ? op_process_of(options->pid) : 0;
 
 	if (options->pid && !process)
-		return op_fail(error, OP_ERROR_NOT_FOUND,
-			       "Unable to find process information for process %d.", options->pid);
+		return op_fail(error, OP_ERROR_NOT_FOUND, OP_NO_SUCH_PROCESS, options->pid);
 	run->target = options->target == OP_TARGET_COMMAND ?
 			      op_target_command(options->command, error) :
 			      op_target_running(process, error);
@@ -222,7 +220,7 @@ static bool record(operf *run, GError **error)
 	return op_pump_stop(run->pump, operf_output_take, run->output, error);
 }
 
-static int fail(GError *error, const char *verdict, int status)
+static int fail(const GError *error, const char *verdict, int status)
 {
 	op_cli_finish(&operf_program, error);
 	fprintf(stderr, "%s\n", verdict);
@@ -237,13 +235,14 @@ int main(int argc, const char **argv)
 	if (!operf_options_parse(&run.options, argc, argv, &error) || !set_up(&run, &error))
 		return op_cli_finish(&operf_program, error);
 	if (!start(&run, &error) || !record(&run, &error)) {
-		fail(error, "Error running profiler", STATUS_RECORDING_FAILED);
+		int status = fail(error, "Error running profiler", STATUS_RECORDING_FAILED);
+
 		/* Our trouble is no reason to spoil the work of a command that is under way. */
 		g_clear_pointer(&run.pump, op_pump_free);
 		g_clear_pointer(&run.sampler, op_sampler_free);
 		if (run.target)
 			op_target_outlast(run.target);
-		return STATUS_RECORDING_FAILED;
+		return status;
 	}
 	operf_say_command_ended(op_target_wait_status(run.target));
 	if (!operf_output_finish(run.output, op_now(CLOCK_REALTIME), &error))

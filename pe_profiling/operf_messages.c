@@ -1,12 +1,27 @@
 #include "pe_profiling/operf_messages.h"
 
 #include <inttypes.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "libop/session/jit_code.h"
 #include "libop/session/statistics.h"
 #include "libutil/clock.h"
+
+/* In a shorter run, starting and stopping are much of the time. */
+#define SHORTEST_JUDGED_RUN (250 * OP_MILLISECOND)
+/* With room for fewer, even an idle machine loses samples. */
+#define FEWEST_STACKS 8
+
+static const char *const truncation_causes[OP_STACK_ENDS] = {
+	[OP_STACK_TOO_LARGE] = "larger than the 64 KB that the kernel copies",
+	[OP_STACK_UNTOUCHED] = "the kernel's copy stopped at a stack page that was never touched",
+	[OP_STACK_NO_RULE] = "code with neither unwind tables nor frame pointers",
+	[OP_STACK_NO_FILE] = "a binary that could not be opened; a deleted library needs root",
+	[OP_STACK_ELSEWHERE] = "a signal handler on a stack of its own",
+	[OP_STACK_TOO_LONG] = "more frames than kernel.perf_event_max_stack",
+};
 
 void operf_say_started(const operf_options *options, const op_layout *layout)
 {
@@ -36,6 +51,15 @@ void operf_say_kernel_hidden(void)
 	      "Its addresses are hidden, so its samples go to no-vmlinux; "
 	      "`sysctl kernel.kptr_restrict=0` shows them.\n",
 	      stderr);
+}
+
+void operf_say_if_cramped(const operf_options *options, unsigned records)
+{
+	if (options->unwinding == OP_UNWIND_DWARF && records < FEWEST_STACKS)
+		fprintf(stderr,
+			"operf: the limit on locked memory leaves room for only %u stacks on each "
+			"CPU, so samples may be lost; raise `ulimit -l`, or use --unwind=fp.\n",
+			records);
 }
 
 void operf_say_command_ended(int wait_status)
@@ -106,10 +130,48 @@ static void say_unnamed_code(const op_session *session, uint64_t taken)
 	if (percent >= least_percent)
 		fprintf(stderr,
 			"%.0f%% of them are in generated code with no names. Have the runtime "
-			"write "
-			"them, as with\nnode --perf-prof or java -agentpath; see NAMES in "
+			"write them, as with\nnode --perf-prof or java -agentpath; see NAMES in "
 			"operf(1).\n",
 			percent);
+}
+
+static void say_truncated(const struct op_run_totals *totals)
+{
+	uint64_t truncated = totals->attributed - totals->stack_ends[OP_STACK_WHOLE];
+
+	if (!truncated)
+		return;
+	fprintf(stderr,
+		"%" PRIu64 " of %" PRIu64
+		" stacks (%.2f%%) are incomplete, and hang under " OP_TRUNCATED_MARKER ":\n",
+		truncated, totals->attributed,
+		100.0 * (double)truncated / (double)totals->attributed);
+	for (int end = OP_STACK_WHOLE + 1; end < OP_STACK_ENDS; end++)
+		if (totals->stack_ends[end])
+			fprintf(stderr, "  %" PRIu64 ": %s\n", totals->stack_ends[end],
+				truncation_causes[end]);
+}
+
+static double seconds(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
+}
+
+static void say_if_idle(const operf_options *options, const struct op_run *run, int64_t queued)
+{
+	double elapsed = (double)(run->stopped - run->started) / OP_SECOND, running;
+	struct rusage command;
+
+	if (options->target != OP_TARGET_COMMAND || options->off_cpu ||
+	    run->stopped - run->started < SHORTEST_JUDGED_RUN ||
+	    getrusage(RUSAGE_CHILDREN, &command))
+		return;
+	running = seconds(command.ru_utime) + seconds(command.ru_stime);
+	if (running + (double)queued / OP_SECOND < elapsed / 2)
+		fprintf(stderr,
+			"The command was mostly not running: it used %.2f s of CPU time.\n"
+			"Unless the CPUs were busy, it was blocked; operf --off-cpu shows where.\n",
+			running);
 }
 
 void operf_say_done(const operf_options *options, const op_session *session, int64_t queued,
@@ -125,8 +187,8 @@ void operf_say_done(const operf_options *options, const op_session *session, int
 		taken == 1 ? "" : "s", (double)(run->stopped - run->started) / OP_SECOND);
 	say_unnamed_code(session, taken);
 	say_losses(options, &run->totals, samples_path);
-	operf_say_truncated(&run->totals);
-	operf_say_if_idle(options, run, queued);
+	say_truncated(&run->totals);
+	say_if_idle(options, run, queued);
 	if (options->keep_recording)
 		fprintf(stderr, "The raw recording is %s/operf.data.\n", samples_path);
 	if (session->counts.len)
@@ -136,6 +198,5 @@ void operf_say_done(const operf_options *options, const op_session *session, int
 			options->session_dir ? quoted : "");
 	else
 		fprintf(stderr, "Samples come a whole period apart. Profile a longer run, or give "
-				"a smaller "
-				"count, as in -e cpu-clock:10000.\n");
+				"a smaller count, as in -e cpu-clock:10000.\n");
 }

@@ -14,7 +14,3 @@ void operf_say_withheld(const struct op_withheld *withheld);
 /* The closing lines, on the last run of @session.  Its command was @queued for a CPU that long. */
 void operf_say_done(const operf_options *options, const op_session *session, int64_t queued,
 		    const char *samples_path);
-
-/* Two of those lines: on incomplete stacks, and on a command that was mostly not running. */
-void operf_say_truncated(const struct op_run_totals *totals);
-void operf_say_if_idle(const operf_options *options, const struct op_run *run, int64_t queued);

@@ -60,8 +60,7 @@ bool operf_output_begin(operf_output *output, const struct op_code_sources *sour
 	return options->lazy_conversion || begin_session(output, error);
 }
 
-/* By the time of a lazy conversion the file may be gone.  Only a build id tells builds apart then.
- */
+/* The file may be gone by the time of a lazy conversion, when only a build id can identify it. */
 static void hold_file(operf_output *output, const struct op_record *record)
 {
 	if (op_record_is_mmap(record) && !op_record_in_kernel(record) && record->mmap.build_id.size)

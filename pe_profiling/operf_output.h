@@ -11,7 +11,6 @@ typedef struct operf_output operf_output;
 operf_output *operf_output_new(const operf_options *options, op_store *store, op_session *session,
 			       const op_layout *layout, const struct op_recording_info *info);
 void operf_output_free(operf_output *output);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(operf_output, operf_output_free)
 
 /* Call it once the target runs. */
 bool operf_output_begin(operf_output *output, const struct op_code_sources *sources,

@@ -101,38 +101,39 @@ static bool import(const ophelp_options *options, GError **error)
 
 static bool list(const ophelp_options *options, op_resolver *resolver, GError **error)
 {
-	enum op_listing_scope unless_type = options->cpuid ? OP_LIST_MODEL : OP_LIST_HOST;
-	g_autoptr(op_listing) listing =
-		op_listing_new(resolver, options->cpu_type ? OP_LIST_TABLES : unless_type, error);
+	enum ophelp_listing_scope unless_type =
+		options->cpuid ? OPHELP_LIST_MODEL : OPHELP_LIST_HOST;
+	g_autoptr(ophelp_listing) listing = ophelp_listing_new(
+		resolver, options->cpu_type ? OPHELP_LIST_TABLES : unless_type, error);
 
 	if (!listing)
 		return false;
-	if (options->search && !op_listing_search(listing, options->search)) {
+	if (options->search && !ophelp_listing_search(listing, options->search)) {
 		op_set_error(error, OP_ERROR_NOT_FOUND, "No event mentions \"%s\"",
 			     options->search);
 		op_resolver_suggest_events(resolver, options->search, error);
 		return false;
 	}
 	if (options->xml)
-		return op_listing_print_xml(listing, stdout, error);
-	op_listing_print(listing, stdout);
+		return ophelp_listing_print_xml(listing, stdout, error);
+	ophelp_listing_print(listing, stdout);
 	return true;
 }
 
 /* NULL if the options ask for the listing. */
-static op_query_answer *choose_answer(const ophelp_options *options)
+static ophelp_query_answer *choose_answer(const ophelp_options *options)
 {
 	if (options->get_default)
-		return op_print_default_event;
+		return ophelp_print_default_event;
 	if (options->check)
-		return op_print_counters;
+		return ophelp_print_counters;
 	if (options->unit_mask)
-		return op_print_unit_mask;
+		return ophelp_print_unit_mask;
 	if (options->extra_mask)
-		return op_print_resolved_mask;
+		return ophelp_print_resolved_mask;
 	if (options->encode)
-		return op_print_encodings;
-	return *options->words ? op_print_code : NULL;
+		return ophelp_print_encodings;
+	return *options->words ? ophelp_print_code : NULL;
 }
 
 static bool answer(const ophelp_options *options, GError **error)
@@ -141,9 +142,10 @@ static bool answer(const ophelp_options *options, GError **error)
 						  op_catalog_new(options->cpuid);
 	g_autoptr(op_resolver) resolver = catalog ? op_resolver_new_for(catalog) : NULL;
 	enum op_event_use with_count = options->callgraph ? OP_FOR_STACKS : OP_FOR_SAMPLING;
-	struct op_query query = { resolver, options->ignore_count ? OP_FOR_COUNTING : with_count,
-				  options->words };
-	op_query_answer *print = choose_answer(options);
+	struct ophelp_query query = { resolver,
+				      options->ignore_count ? OP_FOR_COUNTING : with_count,
+				      options->words };
+	ophelp_query_answer *print = choose_answer(options);
 
 	if (!resolver)
 		return op_fail(error, OP_ERROR_INVALID, "cpu_type '%s' is not valid",

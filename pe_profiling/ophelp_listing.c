@@ -9,26 +9,26 @@ static const char naming_advice[] =
 	"by it: a number leaves out the mask's flags, and several masks may share one.\n";
 
 static const char no_counters_advice[] =
-	"\nThis host has no hardware counters, as is common in virtual machines, so hardware "
-	"events\n"
-	"cannot be counted here.  These work instead: cpu-clock, which operf then uses by "
-	"default,\n"
+	"\nThis host has no hardware counters, as is common in virtual machines, "
+	"so hardware events\n"
+	"cannot be counted here.  These work instead: cpu-clock, "
+	"which operf then uses by default,\n"
 	"the other software events, and tracepoints.  All are listed below.\n";
 
-static const char no_table_advice[] = "\nThere is no table of this CPU's own events.  ophelp "
-				      "--import-json makes one from Intel's\n"
+static const char no_table_advice[] = "\nThere is no table of this CPU's own events.  "
+				      "ophelp --import-json makes one from Intel's\n"
 				      "perfmon files or the kernel's pmu-events files.\n";
 
 static const struct {
 	enum op_event_family family;
-	enum op_listing_scope scope;
+	enum ophelp_listing_scope scope;
 	const char *heading, *description;
 } families[] = {
-	{ OP_EVENTS_HARDWARE, OP_LIST_MODEL, "Generic hardware events", "" },
-	{ OP_EVENTS_CACHE, OP_LIST_MODEL, "Generic cache events", "" },
-	{ OP_EVENTS_SOFTWARE, OP_LIST_MODEL, "Software events", "" },
-	{ OP_EVENTS_SYSFS, OP_LIST_HOST, "Events of this host's PMUs", "PMU event" },
-	{ OP_EVENTS_TRACEPOINT, OP_LIST_HOST, "Tracepoints", "Tracepoint" },
+	{ OP_EVENTS_HARDWARE, OPHELP_LIST_MODEL, "Generic hardware events", "" },
+	{ OP_EVENTS_CACHE, OPHELP_LIST_MODEL, "Generic cache events", "" },
+	{ OP_EVENTS_SOFTWARE, OPHELP_LIST_MODEL, "Software events", "" },
+	{ OP_EVENTS_SYSFS, OPHELP_LIST_HOST, "Events of this host's PMUs", "PMU event" },
+	{ OP_EVENTS_TRACEPOINT, OPHELP_LIST_HOST, "Tracepoints", "Tracepoint" },
 };
 
 struct gathering {
@@ -54,11 +54,12 @@ static void gather(const char *name, const char *alias, const char *description,
 	g_array_append_val(gathering->table->events, line);
 }
 
-static void add_families(op_listing *listing, op_resolver *resolver, enum op_listing_scope scope)
+static void add_families(ophelp_listing *listing, op_resolver *resolver,
+			 enum ophelp_listing_scope scope)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(families) && families[i].scope <= scope; i++) {
-		struct op_listing_section section = { .heading = g_strdup(families[i].heading),
-						      .table = op_event_table_new() };
+		struct ophelp_listing_section section = { .heading = g_strdup(families[i].heading),
+							  .table = op_event_table_new() };
 		struct gathering gathering = {
 			section.table, op_event_table_add_mask(section.table, OP_NO_MASK_NAME),
 			families[i].description
@@ -73,41 +74,42 @@ static void add_families(op_listing *listing, op_resolver *resolver, enum op_lis
 
 static void clear_section(void *data)
 {
-	struct op_listing_section *section = data;
+	struct ophelp_listing_section *section = data;
 
 	g_free(section->heading);
 	g_free(section->remark);
 	op_event_table_free(section->table);
 }
 
-static void advise(op_listing *listing, op_resolver *resolver, enum op_listing_scope scope)
+static void advise(ophelp_listing *listing, op_resolver *resolver, enum ophelp_listing_scope scope)
 {
 	g_autoptr(GPtrArray) cores =
-		scope == OP_LIST_HOST ? op_pmus_of_cores(op_resolver_pmus(resolver)) : NULL;
+		scope == OPHELP_LIST_HOST ? op_pmus_of_cores(op_resolver_pmus(resolver)) : NULL;
 
 	listing->advice = g_string_new("The processor's manual says what each event counts.\n");
 	g_string_append(listing->advice, naming_advice);
-	if (scope != OP_LIST_TABLES && !op_catalog_has_own_table(resolver->catalog))
+	if (scope != OPHELP_LIST_TABLES && !op_catalog_has_own_table(resolver->catalog))
 		g_string_append(listing->advice, no_table_advice);
 	if (cores && !cores->len)
 		g_string_append(listing->advice, no_counters_advice);
 }
 
-op_listing *op_listing_new(op_resolver *resolver, enum op_listing_scope scope, GError **error)
+ophelp_listing *ophelp_listing_new(op_resolver *resolver, enum ophelp_listing_scope scope,
+				   GError **error)
 {
 	g_autoptr(GArray) tables = op_catalog_sections(resolver->catalog, error);
-	op_listing *listing;
+	ophelp_listing *listing;
 
 	if (!tables)
 		return NULL;
-	listing = g_new(op_listing, 1);
+	listing = g_new(ophelp_listing, 1);
 	listing->type = op_catalog_type(resolver->catalog);
-	listing->sections = g_array_new(false, false, sizeof(struct op_listing_section));
+	listing->sections = g_array_new(false, false, sizeof(struct ophelp_listing_section));
 	g_array_set_clear_func(listing->sections, clear_section);
 	for (unsigned i = 0; i < tables->len; i++) {
 		struct op_catalog_section *each =
 			&g_array_index(tables, struct op_catalog_section, i);
-		struct op_listing_section section = {
+		struct ophelp_listing_section section = {
 			.heading = each->pmu ? g_strconcat("Events of ", each->pmu, NULL) : NULL,
 			.pmu = each->pmu,
 			.table = each->table,
@@ -120,7 +122,7 @@ op_listing *op_listing_new(op_resolver *resolver, enum op_listing_scope scope, G
 	return listing;
 }
 
-void op_listing_free(op_listing *listing)
+void ophelp_listing_free(ophelp_listing *listing)
 {
 	g_string_free(listing->advice, true);
 	g_array_unref(listing->sections);
@@ -152,13 +154,13 @@ static bool narrow(const struct op_table_event *line, const char *text)
 	return entries->len;
 }
 
-bool op_listing_search(op_listing *listing, const char *text)
+bool ophelp_listing_search(ophelp_listing *listing, const char *text)
 {
 	bool found = false;
 
 	for (unsigned i = 0; i < listing->sections->len; i++) {
 		op_event_table *table =
-			g_array_index(listing->sections, struct op_listing_section, i).table;
+			g_array_index(listing->sections, struct ophelp_listing_section, i).table;
 		unsigned kept = 0;
 
 		for (unsigned j = 0; j < table->events->len; j++)
@@ -170,7 +172,7 @@ bool op_listing_search(op_listing *listing, const char *text)
 	return found;
 }
 
-uint32_t op_counters_for(const struct op_cpu_type *type, const struct op_table_event *line)
+uint32_t ophelp_counters_for(const struct op_cpu_type *type, const struct op_table_event *line)
 {
 	if (line && line->counters)
 		return line->counters;

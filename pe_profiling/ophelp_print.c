@@ -72,14 +72,14 @@ static void append_event(GString *out, const struct op_cpu_type *type,
 		append_mask(out, line->mask);
 }
 
-void op_listing_print(const op_listing *listing, FILE *out)
+void ophelp_listing_print(const ophelp_listing *listing, FILE *out)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	g_string_printf(text, TITLE "\n\n%s\n", listing->type->pretty_name, listing->advice->str);
 	for (unsigned i = 0; i < listing->sections->len; i++) {
-		const struct op_listing_section *section =
-			&g_array_index(listing->sections, struct op_listing_section, i);
+		const struct ophelp_listing_section *section =
+			&g_array_index(listing->sections, struct ophelp_listing_section, i);
 
 		if (section->heading && (section->table->events->len || section->remark))
 			g_string_append_printf(text, "\n%s\n\n", section->heading);
@@ -113,7 +113,7 @@ static void write_mask(op_xml *xml, const struct op_unit_mask *mask)
 }
 
 static void write_section(op_xml *xml, const struct op_cpu_type *type,
-			  const struct op_listing_section *section)
+			  const struct ophelp_listing_section *section)
 {
 	for (unsigned i = 0; i < section->table->events->len; i++) {
 		const struct op_table_event *line = op_table_line(section->table, i);
@@ -121,7 +121,7 @@ static void write_section(op_xml *xml, const struct op_cpu_type *type,
 		op_xml_start(xml, "event");
 		op_xml_attribute(xml, "event_name", line->name);
 		op_xml_attribute(xml, "desc", line->description);
-		op_xml_number(xml, "counter_mask", op_counters_for(type, line));
+		op_xml_number(xml, "counter_mask", ophelp_counters_for(type, line));
 		op_xml_number(xml, "min_count", line->minimum);
 		op_xml_attribute(xml, "pmu", section->pmu);
 		if (op_unit_mask_is_listed(line->mask))
@@ -130,7 +130,7 @@ static void write_section(op_xml *xml, const struct op_cpu_type *type,
 	}
 }
 
-bool op_listing_print_xml(const op_listing *listing, FILE *out, GError **error)
+bool ophelp_listing_print_xml(const ophelp_listing *listing, FILE *out, GError **error)
 {
 	g_autofree char *title = g_strdup_printf(TITLE, listing->type->pretty_name);
 	g_autoptr(op_xml) xml = op_xml_new(out, error);
@@ -145,7 +145,7 @@ bool op_listing_print_xml(const op_listing *listing, FILE *out, GError **error)
 	op_xml_end(xml);
 	for (unsigned i = 0; i < listing->sections->len; i++)
 		write_section(xml, listing->type,
-			      &g_array_index(listing->sections, struct op_listing_section, i));
+			      &g_array_index(listing->sections, struct ophelp_listing_section, i));
 	op_xml_end(xml);
 	return true;
 }

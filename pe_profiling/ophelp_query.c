@@ -38,7 +38,7 @@ static const struct op_catalog_match *first_match(const GArray *matches)
 	return matches && matches->len ? &g_array_index(matches, struct op_catalog_match, 0) : NULL;
 }
 
-bool op_print_default_event(const struct op_query *query, GError **error G_GNUC_UNUSED)
+bool ophelp_print_default_event(const struct ophelp_query *query, GError **error G_GNUC_UNUSED)
 {
 	const struct op_cpu_type *type = op_catalog_type(query->resolver->catalog);
 	const struct default_event *usual = default_events;
@@ -57,14 +57,14 @@ bool op_print_default_event(const struct op_query *query, GError **error G_GNUC_
 	return true;
 }
 
-static GPtrArray *resolve_one(const struct op_query *query, const char *text, GError **error)
+static GPtrArray *resolve_one(const struct ophelp_query *query, const char *text, GError **error)
 {
 	char *list[] = { (char *)text, NULL };
 
 	return op_resolve_events(query->resolver, list, query->use, error);
 }
 
-bool op_print_code(const struct op_query *query, GError **error)
+bool ophelp_print_code(const struct ophelp_query *query, GError **error)
 {
 	const char *name = query->words[0];
 	g_autoptr(GArray) matches = op_catalog_find(query->resolver->catalog, name, NULL, error);
@@ -99,7 +99,7 @@ static void clear_checked(void *data)
 	g_free(checked->mask_name);
 }
 
-static bool check(const struct op_query *query, const char *text, GArray *all, GError **error)
+static bool check(const struct ophelp_query *query, const char *text, GArray *all, GError **error)
 {
 	op_catalog *catalog = query->resolver->catalog;
 	struct checked checked = { .events = resolve_one(query, text, error) };
@@ -115,7 +115,8 @@ static bool check(const struct op_query *query, const char *text, GArray *all, G
 	mask = spec.word ? spec.word : spec.mask;
 	matches = op_catalog_find(catalog, spec.name, mask, NULL);
 	match = first_match(matches);
-	checked.counters = op_counters_for(op_catalog_type(catalog), match ? match->line : NULL);
+	checked.counters =
+		ophelp_counters_for(op_catalog_type(catalog), match ? match->line : NULL);
 	checked.unit_mask = ((struct op_event *)checked.events->pdata[0])->unit_mask;
 	if (match &&
 	    (op_mask_is_default(mask) ? match->line->mask->default_name || strchr(spec.name, '.') :
@@ -125,7 +126,7 @@ static bool check(const struct op_query *query, const char *text, GArray *all, G
 	return true;
 }
 
-static GArray *check_all(const struct op_query *query, GError **error)
+static GArray *check_all(const struct ophelp_query *query, GError **error)
 {
 	g_autoptr(GArray) all = g_array_new(false, false, sizeof(struct checked));
 	g_autofree char *joined = g_strjoinv(",", query->words);
@@ -180,10 +181,10 @@ static bool allocate(const GArray *all, unsigned index, unsigned *owners, uint32
 	return false;
 }
 
-bool op_print_counters(const struct op_query *query, GError **error)
+bool ophelp_print_counters(const struct ophelp_query *query, GError **error)
 {
 	g_autoptr(GArray) all = check_all(query, error);
-	uint32_t present = op_counters_for(op_catalog_type(query->resolver->catalog), NULL);
+	uint32_t present = ophelp_counters_for(op_catalog_type(query->resolver->catalog), NULL);
 	unsigned owners[OP_MOST_COUNTERS] = { 0 };
 
 	if (!all)
@@ -209,7 +210,7 @@ bool op_print_counters(const struct op_query *query, GError **error)
 	return true;
 }
 
-static bool print_masks(const struct op_query *query, bool by_name, GError **error)
+static bool print_masks(const struct ophelp_query *query, bool by_name, GError **error)
 {
 	g_autoptr(GArray) all = check_all(query, error);
 
@@ -222,12 +223,12 @@ static bool print_masks(const struct op_query *query, bool by_name, GError **err
 	return all;
 }
 
-bool op_print_unit_mask(const struct op_query *query, GError **error)
+bool ophelp_print_unit_mask(const struct ophelp_query *query, GError **error)
 {
 	return print_masks(query, true, error);
 }
 
-bool op_print_resolved_mask(const struct op_query *query, GError **error)
+bool ophelp_print_resolved_mask(const struct ophelp_query *query, GError **error)
 {
 	return print_masks(query, false, error);
 }
@@ -241,7 +242,7 @@ static void print_encodings(const struct op_event *event)
 	}
 }
 
-bool op_print_encodings(const struct op_query *query, GError **error)
+bool ophelp_print_encodings(const struct ophelp_query *query, GError **error)
 {
 	g_autoptr(GArray) all = check_all(query, error);
 

@@ -3,13 +3,13 @@
 
 #include "libop/event/event.h"
 
-struct op_query {
+struct ophelp_query {
 	op_resolver *resolver;
 	enum op_event_use use;
 	char **words; /* names or specifications; at least one, except for the default event */
 };
 
-typedef bool op_query_answer(const struct op_query *query, GError **error);
+typedef bool ophelp_query_answer(const struct ophelp_query *query, GError **error);
 
-op_query_answer op_print_code, op_print_default_event, op_print_counters, op_print_unit_mask,
-	op_print_resolved_mask, op_print_encodings;
+ophelp_query_answer ophelp_print_code, ophelp_print_default_event, ophelp_print_counters,
+	ophelp_print_unit_mask, ophelp_print_resolved_mask, ophelp_print_encodings;

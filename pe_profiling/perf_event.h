@@ -1,4 +1,4 @@
-/* Opens events, and explains why one cannot be opened. */
+/* Opens events, on whatever kernel this is. */
 #pragma once
 
 #include "libop/event/event.h"
@@ -20,17 +20,6 @@ int op_perf_try(struct perf_event_attr attr, const struct op_encoding *encoding,
 
 /* @like, but of an event that anyone may open and that never happens. */
 struct perf_event_attr op_perf_dummy(struct perf_event_attr like);
-
-int op_perf_paranoia(void);
-
-/* Fails, with the remedy, if this user may not watch whole CPUs. */
-bool op_perf_check_system_wide(GError **error);
-
-/* The true cause of @number, an errno from opening @event.  The caller frees it. */
-char *op_perf_cause(const struct op_event *event, int number);
-
-/* The same as an error.  Always false. */
-bool op_perf_explain(const struct op_event *event, int number, GError **error);
 
 /* Lets this process, and no child that it already has, open and lock all that it may. */
 void op_raise_limits(void);

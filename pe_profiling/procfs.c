@@ -107,13 +107,9 @@ bool op_describe_blocked(int pid, op_record_sink *sink, void *data, GError **err
 	struct op_record record = { PERF_RECORD_SWITCH, PERF_RECORD_MISC_SWITCH_OUT, .pid = pid };
 
 	for (unsigned i = 0; i < tids->len; i++) {
-		g_autoptr(GString) status = op_read_proc(g_array_index(tids, int, i), "stat");
-		const char *name_end = status ? strrchr(status->str, ')') : NULL;
-
 		record.tid = g_array_index(tids, int, i);
 		record.time = op_now(CLOCK_MONOTONIC);
-		if (name_end && name_end[1] && strchr("SDTt", name_end[2]) &&
-		    !sink(&record, data, error))
+		if (op_is_blocked((int)record.tid) && !sink(&record, data, error))
 			return false;
 	}
 	return true;

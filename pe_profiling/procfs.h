@@ -1,5 +1,4 @@
-/* Describes what was there before sampling began, in the records that the kernel would have sent.
- */
+/* Describes what was there before sampling began, in records such as the kernel sends. */
 #pragma once
 
 #include "libop/record/record.h"

@@ -35,8 +35,7 @@ op_cpu_watch *op_sampler_watch_cpus(const op_sampler *sampler);
 /* How many of the largest records can wait on one CPU. */
 unsigned op_sampler_room(const op_sampler *sampler);
 
-/* Sleeps until a ring wants draining, one of @others has news, or @timeout milliseconds are over.
- */
+/* Sleeps until a ring wants draining, one of @others has news, or @timeout ms are over. */
 void op_sampler_wait(op_sampler *sampler, struct pollfd *others, size_t count, int timeout);
 
 /* Gives @sink what has happened so far. */

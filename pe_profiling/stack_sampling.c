@@ -46,15 +46,10 @@ struct op_event *op_off_cpu_event(GPtrArray *notes)
 	struct op_event *event = op_event_new();
 	struct op_encoding *encoding = op_event_add_encoding(event, "software", PERF_TYPE_SOFTWARE,
 							     PERF_COUNT_SW_CONTEXT_SWITCHES);
-	struct perf_event_attr attr;
-	op_autofd fd = -1;
 
 	op_event_describe(event, OP_OFF_CPU_NAME, "Nanoseconds that a thread was blocked", NULL);
 	event->period = 1;
-	attr = op_event_attr(event, encoding);
-	attr.disabled = 1;
-	fd = op_perf_open(&attr, encoding, 0, -1);
-	if (fd >= 0)
+	if (!op_perf_try(op_event_attr(event, encoding), encoding, 0, -1))
 		return event;
 	/* Anyone may learn when their own threads are switched; only the samples are withheld. */
 	encoding->config[0] = PERF_COUNT_SW_DUMMY;

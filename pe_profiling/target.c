@@ -191,14 +191,12 @@ static void ask_to_stop(op_target *target, const struct signalfd_siginfo *reques
 /* Only until it is reaped does /proc tell how long it ran, and then how long it was queued. */
 static bool reap(op_target *target)
 {
-	g_autofree char *path = NULL;
 	g_autoptr(GString) times = NULL;
 	siginfo_t ended = { 0 };
 
 	if (!waitid(P_PID, target->pid, &ended, WEXITED | WNOHANG | WNOWAIT) && !ended.si_pid)
 		return false;
-	path = g_strdup_printf("/proc/%d/schedstat", target->pid);
-	times = op_read_file(AT_FDCWD, path, NULL);
+	times = op_read_proc(target->pid, "schedstat");
 	if (times)
 		target->queued = g_ascii_strtoll(times->str + strcspn(times->str, " "), NULL, 10);
 	return waitpid(target->pid, &target->wait_status, WNOHANG) != 0;

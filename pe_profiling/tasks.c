@@ -34,19 +34,25 @@ int op_process_of(int tid)
 	return line ? (int)g_ascii_strtoull(line + strlen(label), NULL, 10) : 0;
 }
 
-static bool thread_is_running(int tid)
+/* The letter that /proc gives for its state; a thread that is gone counts as dead. */
+static char state_of(int tid)
 {
 	g_autoptr(GString) stat = op_read_proc(tid, "stat");
 	const char *end_of_name = stat ? strrchr(stat->str, ')') : NULL;
 
-	return end_of_name && end_of_name[1] && !strchr("ZX", end_of_name[2]);
+	return end_of_name && end_of_name[1] ? end_of_name[2] : 'X';
+}
+
+bool op_is_blocked(int tid)
+{
+	return strchr("SDTt", state_of(tid));
 }
 
 bool op_is_running(int tid, bool with_siblings)
 {
 	g_autoptr(GArray) siblings = NULL;
 
-	if (thread_is_running(tid))
+	if (!strchr("ZX", state_of(tid)))
 		return true;
 	siblings = with_siblings ? op_list_threads(tid) : NULL;
 	return siblings && siblings->len > 1; /* a first thread that has ended stays listed */

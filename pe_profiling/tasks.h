@@ -4,6 +4,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* OProfile's words for a process id that leads nowhere. */
+#define OP_NO_SUCH_PROCESS "Unable to find process information for process %d."
+
 /* The file @name of the task @pid, or NULL. */
 GString *op_read_proc(int pid, const char *name);
 
@@ -12,6 +15,9 @@ GArray *op_list_threads(int pid);
 
 /* The process that the thread @tid belongs to; 0 if there is no such thread. */
 int op_process_of(int tid);
+
+/* Whether the thread @tid sleeps or is stopped. */
+bool op_is_blocked(int tid);
 
 /* Whether the thread @tid, or @with_siblings any thread of its process, has not ended. */
 bool op_is_running(int tid, bool with_siblings);

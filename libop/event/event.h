@@ -9,6 +9,8 @@
 /* How often the clock ticks when no count is given: 4,000 times a second. */
 #define OP_DEFAULT_CLOCK_PERIOD 250000
 
+/* The kernel would raise a shorter one silently, and every total in time would be wrong. */
+#define OP_SHORTEST_CLOCK_PERIOD 10000
 #define OP_CLOCK_DESCRIPTION "Nanoseconds on a CPU"
 #define OP_CYCLES_NAME "CPU_CLK_UNHALTED"
 #define OP_CONFIG_WORDS 4
@@ -29,8 +31,8 @@ struct op_encoding {
 	uint64_t config[OP_CONFIG_WORDS]; /* config, config1, config2 and config3 */
 	uint64_t leader; /* the config of an event that it must be grouped under, or 0 */
 	unsigned precise;
-	GArray *cpus; /* of int: where it is opened.  NULL for anywhere; empty if not on this host
-		       */
+	/* Of int: where it is opened.  NULL for anywhere; empty if nowhere on this host. */
+	GArray *cpus;
 };
 
 typedef struct op_event {

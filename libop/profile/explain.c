@@ -1,12 +1,12 @@
 /* Says why a profile is empty. */
 #include <inttypes.h>
 
+#include "libop/event/event.h"
 #include "libop/profile/private.h"
 #include "libutil/clock.h"
 
 #define MOST_LISTED 8
 #define SAMPLES_WANTED 1000
-#define SHORTEST_CLOCK_PERIOD 10000 /* nanoseconds; the kernel's timer goes no faster */
 
 /* The first few distinct values of something. */
 struct values {
@@ -124,7 +124,7 @@ static uint64_t better_count(const struct op_session_event *event, int64_t durat
 		return event->count * 10;
 	if (event->is_time)
 		return MAX(MIN((uint64_t)duration / SAMPLES_WANTED, event->count / 10),
-			   SHORTEST_CLOCK_PERIOD);
+			   OP_SHORTEST_CLOCK_PERIOD);
 	return MAX(event->count / 10, 1);
 }
 
