@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "libop/event/cpu_model.h"
 #include "libutil/error.h"
 #include "pe_profiling/cpus.h"
 #include "pe_profiling/perf_event.h"

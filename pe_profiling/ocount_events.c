@@ -1,5 +1,6 @@
 #include "pe_profiling/ocount_events.h"
 
+#include "libop/event/resolver.h"
 #include "libutil/error.h"
 #include "pe_profiling/negotiate.h"
 #include "pe_profiling/refusal.h"

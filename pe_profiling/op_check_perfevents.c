@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 
+#include "libop/event/resolver.h"
 #include "libutil/cli.h"
 #include "libutil/file.h"
 #include "pe_profiling/host_code.h"

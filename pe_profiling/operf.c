@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "libop/event/cpu_model.h"
+#include "libop/event/resolver.h"
 #include "libop/image/kernel.h"
 #include "libutil/clock.h"
 #include "pe_profiling/host_code.h"

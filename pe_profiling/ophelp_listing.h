@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "libop/event/catalog.h"
-#include "libop/event/event.h"
+#include "libop/event/resolver.h"
 
 struct ophelp_listing_section {
 	char *heading; /* NULL for the CPU's own events, which come first */

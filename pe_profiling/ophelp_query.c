@@ -112,7 +112,7 @@ static bool check(const struct ophelp_query *query, const char *text, GArray *al
 	if (!checked.events)
 		return false;
 	op_event_spec_parse(text, query->use != OP_FOR_COUNTING, &spec, NULL);
-	mask = spec.word ? spec.word : spec.mask;
+	mask = op_event_spec_mask(&spec);
 	matches = op_catalog_find(catalog, spec.name, mask, NULL);
 	match = first_match(matches);
 	checked.counters =

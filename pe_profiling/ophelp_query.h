@@ -1,7 +1,7 @@
 /* ophelp's short answers, which scripts read.  Each prints on standard output. */
 #pragma once
 
-#include "libop/event/event.h"
+#include "libop/event/resolver.h"
 
 struct ophelp_query {
 	op_resolver *resolver;

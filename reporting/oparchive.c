@@ -1,5 +1,6 @@
 #include <elfutils/libdwelf.h>
 
+#include "libop/image/debug_file.h"
 #include "libop/image/split_dwarf.h"
 #include "libop/profile/extract.h"
 #include "libop/profile/sessions.h"
@@ -35,8 +36,7 @@ static bool add_dwo_files(op_archive *archive, const op_elf_file *file, const ch
 	if (anchored)
 		fprintf(stderr,
 			"warning: %s names its .dwo files by absolute paths. For --inline on "
-			"another "
-			"machine, copy them from the archive to those paths.\n",
+			"another machine, copy them from the archive to those paths.\n",
 			file->path);
 	return true;
 }

@@ -1,5 +1,4 @@
-/* The event tables of one CPU model, searched in order.  Each is read when a name first needs it.
- */
+/* The event tables of one CPU model, searched in order.  They are read when first needed. */
 #pragma once
 
 #include "libop/event/cpu_type.h"

@@ -38,7 +38,7 @@ static struct op_catalog_match describe(op_catalog *catalog, const struct op_mas
 	struct op_catalog_match match = {
 		.name = line->name,
 		.description = line->description,
-		.mask_description = entry ? entry->description : "multiple flags",
+		.mask_description = entry ? entry->description : OP_SEVERAL_MASKS,
 		.mask_name = entry && entry->extra == choice->extra ? entry->name : NULL,
 		.config = catalog->x86 ? op_x86_config(line->code, choice->value, choice->extra) :
 					 line->code,

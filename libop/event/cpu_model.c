@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "libop/event/arch.h"
+#include "libutil/file.h"
 #include "libutil/text.h"
 
 #define MIDR_LENGTH 18 /* "0x" and 16 digits */
@@ -101,4 +102,19 @@ const struct op_cpu_type *op_host_cpu_type(void)
 	g_autofree char *cpuid = op_cpuid(NULL);
 
 	return op_cpu_model_type(op_cpu_model_of(cpuid));
+}
+
+double op_host_mhz(void)
+{
+	int64_t khz = op_read_number(AT_FDCWD,
+				     "/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq", 0);
+	op_autofd fd = khz > 0 ? -1 : op_open_regular(AT_FDCWD, "/proc/cpuinfo", NULL);
+	char first_cpu[1024] = ""; /* the whole file is slow to make on a large host */
+	const char *line;
+
+	if (fd < 0 || op_read_fully(fd, first_cpu, sizeof(first_cpu) - 1) < 0)
+		return (double)khz / 1000;
+	line = strstr(first_cpu, "cpu MHz");
+	line = line ? strchr(line, ':') : NULL;
+	return line ? g_ascii_strtod(line + 1, NULL) : 0;
 }

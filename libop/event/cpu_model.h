@@ -46,3 +46,6 @@ const struct op_cpu_type *op_cpu_model_type(const struct op_cpu_model *model);
 
 /* OProfile's type for $PERF_CPUID, else for this host; the timer type if it has none. */
 const struct op_cpu_type *op_host_cpu_type(void);
+
+/* The host's speed as OProfile estimates it; 0 if unknown. */
+double op_host_mhz(void);

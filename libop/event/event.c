@@ -1,10 +1,9 @@
 #include "libop/event/event.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 
 #include "libop/event/cpu_type.h"
-#include "libutil/file.h"
+#include "libop/event/event_table.h"
 #include "libutil/text.h"
 
 static void free_encoding(void *data)
@@ -47,7 +46,7 @@ void op_event_describe(struct op_event *event, const char *name, const char *des
 	g_free(event->mask_description);
 	event->name = g_strdup(name);
 	event->description = g_strdup(description);
-	event->mask_description = g_strdup(mask_description ? mask_description : "No unit mask");
+	event->mask_description = g_strdup(mask_description ? mask_description : OP_NO_UNIT_MASK);
 }
 
 struct op_encoding *op_event_add_encoding(struct op_event *event, const char *pmu, uint32_t type,
@@ -150,19 +149,4 @@ void op_event_become_clock(struct op_event *event, uint64_t period)
 	event->period = period;
 	g_ptr_array_set_size(event->encodings, 0);
 	op_event_add_encoding(event, "software", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK);
-}
-
-double op_host_mhz(void)
-{
-	int64_t khz = op_read_number(AT_FDCWD,
-				     "/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq", 0);
-	op_autofd fd = khz > 0 ? -1 : op_open_regular(AT_FDCWD, "/proc/cpuinfo", NULL);
-	char first_cpu[1024] = ""; /* the whole file is slow to make on a large host */
-	const char *line;
-
-	if (fd < 0 || op_read_fully(fd, first_cpu, sizeof(first_cpu) - 1) < 0)
-		return (double)khz / 1000;
-	line = strstr(first_cpu, "cpu MHz");
-	line = line ? strchr(line, ':') : NULL;
-	return line ? g_ascii_strtod(line + 1, NULL) : 0;
 }

@@ -1,6 +1,7 @@
 #include "libop/event/event_spec.h"
 
 #include "libop/event/event.h"
+#include "libop/event/unit_mask.h"
 #include "libutil/error.h"
 #include "libutil/text.h"
 
@@ -111,7 +112,6 @@ static bool parse_mode(const char *text, bool *mode, GError **error)
 static bool parse_fields(char **field, bool has_count, op_event_spec *spec, GError **error)
 {
 	const char *count, *kernel, *user;
-	uint64_t number;
 
 	if (is_name(*field))
 		spec->word = g_strdup(take(&field));
@@ -123,7 +123,7 @@ static bool parse_fields(char **field, bool has_count, op_event_spec *spec, GErr
 	/* After a named mask, the mask's own place is left out unless both modes follow it. */
 	if (!spec->word || g_strv_length(field) > 2)
 		spec->mask = g_strdup(take(&field));
-	if (spec->word && spec->mask && (!op_parse_u64(spec->mask, 0, &number) || number))
+	if (spec->word && !op_mask_is_default(spec->mask))
 		return refuse_part(spec->mask, error);
 	kernel = take(&field);
 	user = take(&field);

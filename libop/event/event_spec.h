@@ -17,6 +17,12 @@ typedef struct op_event_spec {
 	char *modes; /* "KERNEL:USER" and the modifiers, if any was given; else NULL */
 } op_event_spec;
 
+/* The unit mask, in whichever place it was given; else NULL. */
+static inline const char *op_event_spec_mask(const op_event_spec *spec)
+{
+	return spec->word ? spec->word : spec->mask;
+}
+
 /* Splits at the commas that are not between slashes, dropping blanks and empty items. */
 GStrv op_split_event_list(const char *list);
 

@@ -16,6 +16,8 @@
 /* The mask of events that have none, and the description of its one entry. */
 #define OP_NO_MASK_NAME "zero"
 #define OP_NO_UNIT_MASK "No unit mask"
+/* The description of a combination of entries. */
+#define OP_SEVERAL_MASKS "multiple flags"
 
 #define OP_MOST_COUNTERS 32
 

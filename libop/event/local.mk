@@ -34,14 +34,15 @@ libop_libop_a_SOURCES += \
 	libop/event/pmu_terms.c \
 	libop/event/pmu_terms.h \
 	libop/event/resolver.c \
+	libop/event/resolver.h \
 	libop/event/table_builder.c \
 	libop/event/table_builder.h \
 	libop/event/table_read.c \
 	libop/event/table_read.h \
 	libop/event/table_write.c \
 	libop/event/table_write.h \
-	libop/event/tracepoint.c \
-	libop/event/tracepoint.h \
+	libop/event/tracefs.c \
+	libop/event/tracefs.h \
 	libop/event/unit_mask.c \
 	libop/event/unit_mask.h \
 	libop/event/vendor_json.c \

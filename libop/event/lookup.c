@@ -4,6 +4,7 @@
 #include "libop/event/kernel_files.h"
 #include "libop/event/pmu_terms.h"
 #include "libop/event/table_read.h"
+#include "libop/event/unit_mask.h"
 #include "libutil/error.h"
 #include "libutil/nearest.h"
 #include "libutil/text.h"
@@ -149,10 +150,7 @@ static bool from_alias(op_resolver *resolver, const char *name, struct op_event 
 
 static bool refuse_mask(const char *name, const char *mask, GError **error)
 {
-	uint64_t number;
-
-	/* 0 holds the place when modes follow. */
-	return !mask || (op_parse_u64(mask, 0, &number) && !number) ||
+	return op_mask_is_default(mask) ||
 	       op_fail(error, OP_ERROR_NOT_FOUND, "Cannot find unit mask %s for %s", mask, name);
 }
 
@@ -256,7 +254,7 @@ static bool refuse_pmu(const GPtrArray *pmus, const char *name, GError **error)
 bool op_look_up(op_resolver *resolver, const op_event_spec *spec, struct op_event *event,
 		GError **error)
 {
-	const char *mask = spec->word ? spec->word : spec->mask;
+	const char *mask = op_event_spec_mask(spec);
 	g_autoptr(GPtrArray) pmus = NULL;
 
 	if (!spec->terms)

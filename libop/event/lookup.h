@@ -4,6 +4,7 @@
 #include "libop/event/catalog.h"
 #include "libop/event/event_spec.h"
 #include "libop/event/pmu.h"
+#include "libop/event/resolver.h"
 
 /* Sampling with stacks multiplies minimum counts by this. */
 #define OP_STACKS_FACTOR 15

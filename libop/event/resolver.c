@@ -1,14 +1,17 @@
 #include <inttypes.h>
 
+#include "libop/event/cpu_model.h"
 #include "libop/event/generic.h"
 #include "libop/event/lookup.h"
-#include "libop/event/tracepoint.h"
+#include "libop/event/tracefs.h"
 #include "libutil/error.h"
 #include "libutil/nearest.h"
 #include "libutil/text.h"
 
 #define DEFAULT_COUNT 100000
 #define ASSUMED_MHZ 2000
+#define STACKS_REMARK \
+	"\nWith --callgraph it is " G_STRINGIFY(OP_STACKS_FACTOR) " times the usual one."
 
 op_resolver *op_resolver_new_for(op_catalog *catalog)
 {
@@ -38,7 +41,7 @@ bool op_list_events(op_resolver *resolver, enum op_event_family family, op_event
 					  [OP_EVENTS_CACHE] = PERF_TYPE_HW_CACHE };
 
 	if (family == OP_EVENTS_TRACEPOINT)
-		return op_tracepoints_list(visit, data, error);
+		return op_tracefs_list(visit, data, error);
 	if (family == OP_EVENTS_SYSFS)
 		op_pmus_list_events(op_resolver_pmus(resolver), visit, data);
 	else
@@ -71,7 +74,7 @@ static void suggest_masks(op_resolver *resolver, const op_event_spec *spec, GErr
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
 	g_auto(GStrv) dotted = g_strsplit(spec->name, ".", 2);
-	const char *mask = spec->word ? spec->word : spec->mask;
+	const char *mask = op_event_spec_mask(spec);
 
 	op_catalog_names(resolver->catalog, dotted[0], names);
 	if (dotted[1] || mask)
@@ -100,7 +103,7 @@ static bool refuse_name(op_resolver *resolver, const op_event_spec *spec, const 
 	g_autofree char *full = g_strconcat(prefix, spec->word, NULL);
 
 	if (spec->word && !trouble)
-		op_tracepoints_list(collect_name, tracepoints, NULL);
+		op_tracefs_list(collect_name, tracepoints, NULL);
 	for (unsigned i = 0; i < tracepoints->len; i++) {
 		if (!g_str_has_prefix(tracepoints->pdata[i], prefix))
 			continue;
@@ -134,8 +137,8 @@ static bool find_events(op_resolver *resolver, const op_event_spec *spec, GPtrAr
 		g_ptr_array_add(found, g_steal_pointer(&event));
 		return true;
 	}
-	if (may_be_tracepoint(spec) &&
-	    op_tracepoints_find(spec->name, spec->word, found, &trouble) && found->len)
+	if (may_be_tracepoint(spec) && op_tracefs_find(spec->name, spec->word, found, &trouble) &&
+	    found->len)
 		return true;
 	if (!cause)
 		return refuse_name(resolver, spec, trouble, error);
@@ -175,8 +178,7 @@ static bool set_period(struct op_event *event, uint64_t count, bool with_stacks,
 	return event->period >= minimum ||
 	       op_fail(error, OP_ERROR_INVALID,
 		       "Count %" PRIu64 " for event %s is below the minimum %" PRIu64 "%s",
-		       event->period, event->name, minimum,
-		       with_stacks ? "\nWith --callgraph it is 15 times the usual one." : "");
+		       event->period, event->name, minimum, with_stacks ? STACKS_REMARK : "");
 }
 
 /* A PMU that declares no level may still have one: AMD's hands precise events to IBS. */
@@ -195,7 +197,7 @@ static void set_precision(op_resolver *resolver, struct op_encoding *encoding, u
 /* Counts are shown under the names that were typed, where scripts will look for them. */
 static void set_label(struct op_event *event, const op_event_spec *spec, enum op_event_use use)
 {
-	const char *mask = spec->word ? spec->word : spec->mask, *dot = strchr(spec->name, '.');
+	const char *mask = op_event_spec_mask(spec), *dot = strchr(spec->name, '.');
 	uint64_t number;
 
 	event->given_modes = g_strdup(spec->modes);

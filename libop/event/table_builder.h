@@ -23,5 +23,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_table_builder, op_table_builder_free)
 /* Copies the strings.  The first definition of a name counts. */
 void op_table_builder_add(op_table_builder *builder, const struct op_definition *definition);
 
-/* The table so far, which the builder owns.  Call it once. */
+/* The table, which the builder owns.  Call it once, after the last definition. */
 const op_event_table *op_table_builder_finish(op_table_builder *builder);

@@ -190,5 +190,5 @@ const char *op_unit_mask_describe(const struct op_unit_mask *mask, uint32_t reso
 		if (op_mask_resolved(entry->value, entry->extra) == resolved)
 			return entry->description;
 	}
-	return "multiple flags";
+	return OP_SEVERAL_MASKS;
 }

@@ -1,7 +1,8 @@
+#include "libop/image/debug_file.h"
+
 #include <elfutils/libdwelf.h>
 #include <zlib.h>
 
-#include "libop/image/elf_file.h"
 #include "libutil/cursor.h"
 #include "libutil/text.h"
 
@@ -73,20 +74,26 @@ op_elf_file *op_elf_find_debug_file(const op_elf_file *file, const char *root)
 	return NULL;
 }
 
-/* The link is a path, which may be relative to where the file really is, and then a build id. */
-static struct op_build_id list_shared(const op_elf_file *file, const char *root, GPtrArray *paths)
+const char *op_elf_shared_dwarf_link(const op_elf_file *file, struct op_build_id *id)
 {
 	GElf_Shdr header;
-	const Elf_Data *data =
-		elf_getdata(op_elf_find_section(file, ".gnu_debugaltlink", &header), NULL);
-	g_autofree char *real = data && data->d_buf ? realpath(file->path, NULL) : NULL;
-	g_autofree char *directory = real ? g_path_get_dirname(real) : NULL;
-	struct op_cursor cur =
-		op_cursor_over(real ? data->d_buf : "", real ? data->d_size : 0, false);
-	const char *link = op_cursor_string(&cur);
-	struct op_build_id id = op_build_id_make(cur.data + cur.pos, op_cursor_left(&cur));
+	Elf_Scn *section = op_elf_find_section(file, ".gnu_debugaltlink", &header);
+	struct op_cursor cur = op_elf_bytes(file, elf_getdata(section, NULL));
+	const char *path = op_cursor_string(&cur);
 
-	if (!id.size)
+	*id = op_build_id_make(cur.data + cur.pos, op_cursor_left(&cur));
+	return path;
+}
+
+/* A relative link starts from where the file really is. */
+static struct op_build_id list_shared(const op_elf_file *file, const char *root, GPtrArray *paths)
+{
+	struct op_build_id id;
+	const char *link = op_elf_shared_dwarf_link(file, &id);
+	g_autofree char *real = id.size ? realpath(file->path, NULL) : NULL;
+	g_autofree char *directory = real ? g_path_get_dirname(real) : NULL;
+
+	if (!real)
 		return id;
 	list_by_id(&id, root, paths);
 	if (*link == '/' && *root)

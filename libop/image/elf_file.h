@@ -73,10 +73,3 @@ op_symtab *op_elf_read_vdso_bodies(const op_elf_file *file, const op_symtab *fun
 
 /* The MiniDebugInfo in @file, with the functions that it does not export; or NULL. */
 op_elf_file *op_elf_read_mini_debug(const op_elf_file *file);
-
-/* The separate debug file of @file, sought under @root (or NULL) and on this host; or NULL. */
-op_elf_file *op_elf_find_debug_file(const op_elf_file *file, const char *root);
-/* Likewise, the file into which dwz moved the DWARF that @file shares with others. */
-op_elf_file *op_elf_find_shared_dwarf(const op_elf_file *file, const char *root);
-/* Where under @root, which may be "", either is sought by its build id.  The caller frees it. */
-char *op_debug_path_by_id(const char *root, const struct op_build_id *build_id);

@@ -1,5 +1,6 @@
 #include "libop/image/image.h"
 
+#include "libop/image/debug_file.h"
 #include "libop/image/debug_section.h"
 
 struct op_image {
@@ -130,17 +131,9 @@ op_cfi *op_image_cfi(op_image *image)
 
 static op_elf_file *fetch_shared_dwarf(const op_image *image, const op_elf_file *file)
 {
-	GElf_Shdr header;
-	const Elf_Data *link =
-		elf_getdata(op_elf_find_section(file, ".gnu_debugaltlink", &header), NULL);
-	struct op_cursor cur;
 	struct op_build_id id;
 
-	if (!link || !link->d_buf)
-		return NULL;
-	cur = op_cursor_over(link->d_buf, link->d_size, false);
-	op_cursor_string(&cur); /* its path */
-	id = op_build_id_make(cur.data + cur.pos, op_cursor_left(&cur));
+	op_elf_shared_dwarf_link(file, &id);
 	return op_debuginfod_fetch(image->servers, OP_DOWNLOAD_DEBUG_FILE, &id);
 }
 

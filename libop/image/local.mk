@@ -11,6 +11,7 @@ libop_libop_a_SOURCES += \
 	libop/image/cxx_names.c \
 	libop/image/cxx_names.h \
 	libop/image/debug_file.c \
+	libop/image/debug_file.h \
 	libop/image/debug_section.c \
 	libop/image/debug_section.h \
 	libop/image/debuginfod.c \

@@ -34,7 +34,7 @@ bool op_class_describe(op_profile *profile, const struct op_class *class, const 
 	if (*stored->description) {
 		*event = stored->description;
 		*mask = class->unit_mask == stored->unit_mask ? stored->mask_description :
-								"multiple flags";
+								OP_SEVERAL_MASKS;
 		return true;
 	}
 	table = table_of(profile, stored->cpu_type);

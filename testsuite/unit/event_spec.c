@@ -1,8 +1,8 @@
 /* The syntax of event specifications, and the terms of PMUs. */
 #include <inttypes.h>
 
-#include "libop/event/event.h"
 #include "libop/event/event_spec.h"
+#include "libop/event/resolver.h"
 #include "testsuite/unit/unit.h"
 
 #define ROUNDS 2000

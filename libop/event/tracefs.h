@@ -7,7 +7,6 @@
  * Appends a struct op_event to @events for each tracepoint that the shell patterns match.  Fails,
  * with the remedy, if tracefs is missing or closed to this user.
  */
-bool op_tracepoints_find(const char *subsystem, const char *name, GPtrArray *events,
-			 GError **error);
+bool op_tracefs_find(const char *subsystem, const char *name, GPtrArray *events, GError **error);
 
-bool op_tracepoints_list(op_event_visitor *visit, void *data, GError **error);
+bool op_tracefs_list(op_event_visitor *visit, void *data, GError **error);

@@ -1,4 +1,4 @@
-#include "libop/event/tracepoint.h"
+#include "libop/event/tracefs.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -117,7 +117,7 @@ static bool add_tracepoint(const char *directory, const char *name, GPtrArray *e
 	return true;
 }
 
-bool op_tracepoints_find(const char *subsystem, const char *name, GPtrArray *events, GError **error)
+bool op_tracefs_find(const char *subsystem, const char *name, GPtrArray *events, GError **error)
 {
 	g_autofree char *directory = find_events(error);
 	g_autoptr(GPtrArray) names = directory ? match(directory, subsystem, name) : NULL;
@@ -128,7 +128,7 @@ bool op_tracepoints_find(const char *subsystem, const char *name, GPtrArray *eve
 	return names;
 }
 
-bool op_tracepoints_list(op_event_visitor *visit, void *data, GError **error)
+bool op_tracefs_list(op_event_visitor *visit, void *data, GError **error)
 {
 	g_autofree char *directory = find_events(error);
 	g_autoptr(GPtrArray) names = directory ? match(directory, "*", "*") : NULL;
