@@ -16,14 +16,19 @@ static bool is_high_control(const unsigned char *at, size_t left)
 
 void op_append_visible(GString *out, const char *text, size_t size, const char *kept)
 {
-	for (const char *at = text, *end = text + size; at < end; at++) {
-		if (is_high_control((const unsigned char *)at, end - at))
-			append_caret(g_string_append(out, "M-"), (char)(*++at & ~HIGH_BIT));
-		else if (!g_ascii_iscntrl(*at) || (*at && strchr(kept, *at)))
-			g_string_append_c(out, *at);
-		else
-			append_caret(out, *at);
+	const char *plain = text, *end = text + size;
+
+	for (const char *at = text; at < end; at++) {
+		bool high = is_high_control((const unsigned char *)at, end - at);
+
+		if (!high && (!g_ascii_iscntrl(*at) || (*at && strchr(kept, *at))))
+			continue;
+		g_string_append_len(out, plain, at - plain);
+		at += high;
+		append_caret(high ? g_string_append(out, "M-") : out, (char)(*at & ~HIGH_BIT));
+		plain = at + 1;
 	}
+	g_string_append_len(out, plain, end - plain);
 }
 
 char *op_visible(const char *text, const char *kept)
@@ -40,4 +45,11 @@ char *op_replace_controls(char *text, char stand_in)
 		if (g_ascii_iscntrl(*at))
 			*at = stand_in;
 	return text;
+}
+
+void op_put_visible(FILE *out, const char *text)
+{
+	g_autofree char *shown = op_visible(text, "");
+
+	fputs(shown, out);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdio.h>
 
 /*
  * Appends @size bytes of @text.  Control characters that are not in @kept become ^[ and the like;
@@ -14,3 +15,6 @@ char *op_visible(const char *text, const char *kept);
 
 /* Replaces each ASCII control character in @text, and returns @text. */
 char *op_replace_controls(char *text, char stand_in);
+
+/* Writes all of @text in that form, with no control character kept. */
+void op_put_visible(FILE *out, const char *text);

@@ -163,7 +163,9 @@ static bool report(ocount *run, GError **error)
 	if (!fflush(run->out))
 		return true;
 	clearerr(run->out); /* so that it is told once */
-	return op_fail_errno(error, "cannot write the results");
+	return op_fail_errno(error, "cannot write the results to %s",
+			     run->options.output_file ? run->options.output_file :
+							"standard output");
 }
 
 static bool count(ocount *run, GError **error)

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "libutil/clock.h"
+#include "libutil/visible.h"
 
 #define EVENT_MARGIN 8
 #define ID_WIDTH 10
@@ -121,10 +122,11 @@ static int event_width(const GArray *readings)
 static void print_table(FILE *out, const ocount_options *options, const GArray *readings,
 			bool separate, bool scaled)
 {
+	g_autofree char *subject = op_visible(options->subject, "");
 	int width = event_width(readings);
 
-	fprintf(out, "Event counts (%s) for %s:\n\t%-*s", scaled ? "scaled" : "actual",
-		options->subject, width, "Event");
+	fprintf(out, "Event counts (%s) for %s:\n\t%-*s", scaled ? "scaled" : "actual", subject,
+		width, "Event");
 	if (separate)
 		fprintf(out, "%-*s", ID_WIDTH, options->separate_cpu ? "CPU" : "Task ID");
 	fprintf(out, "%-*s%% time counted\n", COUNT_WIDTH, "Count");

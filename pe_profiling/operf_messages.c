@@ -8,6 +8,7 @@
 #include "libop/session/jit_code.h"
 #include "libop/session/statistics.h"
 #include "libutil/clock.h"
+#include "libutil/visible.h"
 
 /* In a shorter run, starting and stopping are much of the time. */
 #define SHORTEST_JUDGED_RUN (250 * OP_MILLISECOND)
@@ -75,7 +76,9 @@ void operf_say_withheld(const struct op_withheld *withheld)
 {
 	if (!withheld->count)
 		return;
-	fprintf(stderr, "operf: %s ", withheld->first_name);
+	fputs("operf: ", stderr);
+	op_put_visible(stderr, withheld->first_name);
+	fputc(' ', stderr);
 	if (withheld->count > 1)
 		fprintf(stderr, "and %u more ", withheld->count - 1);
 	fprintf(stderr,

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "libutil/visible.h"
 #include "reporting/text.h"
 
 #define CELL_WIDTH 14
@@ -29,13 +30,22 @@ void op_write_margin(FILE *out, const op_profile *profile, const struct op_amoun
 
 void op_write_remark(FILE *out, const op_profile *profile, const char *format, ...)
 {
+	g_autofree char *text = NULL, *shown = NULL;
 	va_list arguments;
 
 	op_write_margin(out, profile, NULL);
 	va_start(arguments, format);
-	vfprintf(out, format, arguments);
+	text = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
-	fputc('\n', out);
+	shown = op_visible(text, "\t");
+	fprintf(out, "%s\n", shown);
+}
+
+static void write_between(FILE *out, const char *before, const char *name, const char *after)
+{
+	fputs(before, out);
+	op_put_visible(out, name);
+	fputs(after, out);
 }
 
 void op_write_symbol_totals(FILE *out, const op_profile *profile,
@@ -45,7 +55,7 @@ void op_write_symbol_totals(FILE *out, const op_profile *profile,
 
 	fputs(" /* ", out);
 	for (unsigned i = 0; i < count; i++) {
-		fprintf(out, "%s ", symbols[i]->name);
+		write_between(out, "", symbols[i]->name, " ");
 		if (count > 1) {
 			write_cells(out, profile, symbols[i]->counts);
 			fputs(", ", out);
@@ -63,10 +73,10 @@ void op_write_information(FILE *out, op_profile *profile, const char *const *arg
 {
 	fputs("/* \n * Command line: ", out);
 	for (; *argv; argv++)
-		fprintf(out, "%s ", *argv);
+		write_between(out, "", *argv, " ");
 	fputs("\n * \n * Interpretation of command line:\n", out);
 	for (; *description; description++)
-		fprintf(out, " * %s\n", *description);
+		write_between(out, " * ", *description, "\n");
 	fputs(" * \n", out);
 	op_write_banner(out, profile, " * ");
 	fputs(" */\n", out);
@@ -77,9 +87,9 @@ void op_write_file_total(FILE *out, const op_profile *profile, const struct op_s
 {
 	const struct op_line_row *first = (const struct op_line_row *)file->lines->data;
 
-	fprintf(out, "/* \n * Total samples for file : \"%s\"\n", file->path);
+	write_between(out, "/* \n * Total samples for file : \"", file->path, "\"\n");
 	if (change)
-		fprintf(out, " * %s\n", change);
+		write_between(out, " * ", change, "\n");
 	fputs(" * \n * ", out);
 	write_cells(out, profile, file->counts);
 	fputs("\n */\n\n", out);

@@ -9,6 +9,7 @@
 #include "libutil/error.h"
 #include "libutil/file.h"
 #include "libutil/text.h"
+#include "libutil/visible.h"
 
 bool op_archive_open(op_archive *archive, const char *path, GError **error)
 {
@@ -78,9 +79,10 @@ bool op_archive_add(op_archive *archive, const char *source, const char *place, 
 	if (!g_file_test(source, G_FILE_TEST_EXISTS) ||
 	    !g_hash_table_add(archive->done, g_strdup(place)))
 		return true;
-	if (archive->dir < 0)
-		puts(source);
-	else if (!add(archive, source, place, error)) {
+	if (archive->dir < 0) {
+		op_put_visible(stdout, source);
+		putchar('\n');
+	} else if (!add(archive, source, place, error)) {
 		g_prefix_error(error, "cannot archive %s: ", source);
 		return false;
 	}

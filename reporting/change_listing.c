@@ -28,9 +28,10 @@ static void write_side(FILE *out, const char *title, const op_comparison *compar
 		op_session_run(profile->session, op_profile_class(profile, 0)->run);
 	unsigned sessions = op_profile_count_sessions(profile);
 	g_autofree char *command = op_visible(run->command, "");
+	g_autofree char *origin = op_visible(run->origin, "");
 
 	fprintf(out, "%-7s %" PRIu64 " samples in %s", title, comparison->total.sides[side].samples,
-		run->origin);
+		origin);
 	if (sessions > 1)
 		fprintf(out, " and %u more", sessions - 1);
 	fprintf(out, "%s%s\n", *command ? ": " : "", command);
@@ -81,15 +82,17 @@ static int fit_images(const GPtrArray *changes)
 void op_write_change_listing(FILE *out, const struct op_listing_options *options)
 {
 	const op_comparison *comparison = options->comparison;
-	g_autoptr(GPtrArray) changes = op_comparison_list(comparison, options->threshold);
+	g_autoptr(GPtrArray) changes =
+		op_comparison_list(comparison, options->threshold, &options->order);
 	int image_width = options->on_terminal ? fit_images(changes) : IMAGE_WIDTH;
 
 	if (!options->no_header) {
 		write_side(out, "Before:", comparison, OP_BEFORE);
 		write_side(out, "After:", comparison, OP_AFTER);
-		fprintf(out, "Each function's own %s, in %s\n",
-			op_profile_class(comparison->profiles[OP_AFTER], 0)->event_name,
-			in_time(comparison) ? "milliseconds" : "events");
+		fputs("Each function's own ", out);
+		op_put_visible(out,
+			       op_profile_class(comparison->profiles[OP_AFTER], 0)->event_name);
+		fprintf(out, ", in %s\n", in_time(comparison) ? "milliseconds" : "events");
 		op_put_style(out, options->on_terminal, OP_STYLE_HEADING);
 		fprintf(out, "%13s %13s %13s %9s  %-7s %-*s %s", "before", "after", "change",
 			"change %", "verdict", image_width, IMAGE_HEADING, "symbol name");
@@ -98,6 +101,5 @@ void op_write_change_listing(FILE *out, const struct op_listing_options *options
 	}
 	write_change(out, options, image_width, &comparison->total);
 	for (unsigned i = 0; i < changes->len; i++)
-		write_change(out, options, image_width,
-			     changes->pdata[options->order.reverse ? changes->len - 1 - i : i]);
+		write_change(out, options, image_width, changes->pdata[i]);
 }

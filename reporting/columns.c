@@ -103,11 +103,12 @@ void op_columns_fit(op_columns *columns, const struct op_symbol_row *row)
 
 static void put_cell(op_columns *columns, const char *text, size_t width)
 {
-	size_t start = columns->line->len, length = strlen(text);
+	size_t start = columns->line->len + columns->padding, length;
 
-	g_string_set_size(columns->line, start + columns->padding + length);
-	memset(columns->line->str + start, ' ', columns->padding);
-	memcpy(columns->line->str + start + columns->padding, text, length);
+	g_string_set_size(columns->line, start);
+	memset(columns->line->str + start - columns->padding, ' ', columns->padding);
+	op_append_visible(columns->line, text, strlen(text), "");
+	length = columns->line->len - start;
 	columns->padding = length < width ? width - length : 1;
 }
 
@@ -308,15 +309,11 @@ void op_columns_write_thread_headings(op_columns *columns)
 void op_columns_write_thread(op_columns *columns, const struct op_task *task,
 			     const struct op_figures *figures)
 {
-	/* A thread can give itself any bytes for a name. */
-	g_autofree char *name =
-		op_replace_controls(g_strdup(*task->name ? task->name : "(unknown)"), '?');
-
 	for (unsigned i = 0; i < columns->profile->classes->len; i++)
 		put_figures(columns, figures, i, false);
 	put_count(columns, task->tgid, ID_WIDTH);
 	put_count(columns, task->tid, ID_WIDTH);
 	put_cell(columns, shown_image(columns, task->app), NAME_WIDTH);
-	put_cell(columns, name, 0);
+	put_cell(columns, *task->name ? task->name : "(unknown)", 0);
 	end_line(columns);
 }

@@ -5,16 +5,21 @@
 #include "libutil/error.h"
 #include "libutil/text.h"
 
+#define FLAME_GRAPH (OP_FORMAT_COMPARES | OP_FORMAT_JOINS_PERIODS)
+#define ADDS_COUNTS (OP_FORMAT_ONLY_COUNTS | OP_FORMAT_JOINS_PERIODS)
+
 static const struct op_format formats[] = {
-	{ "text", ".txt", NULL, OP_FORMAT_COMPARES },
-	{ "xml", NULL, op_write_xml, 0 },
-	{ "html", ".html", op_write_html, OP_FORMAT_COMPARES },
-	{ "svg", ".svg", op_write_svg, OP_FORMAT_COMPARES | OP_FORMAT_ONE_EVENT },
-	{ "folded", ".folded", op_write_folded, OP_FORMAT_ONE_EVENT | OP_FORMAT_ONLY_COUNTS },
-	{ "pprof", ".pb.gz", op_write_pprof, OP_FORMAT_BINARY | OP_FORMAT_OWN_INLINES },
-	{ "speedscope", ".speedscope.json", op_write_speedscope, 0 },
-	{ "callgrind", ".callgrind", op_write_callgrind, OP_FORMAT_ONLY_COUNTS },
-	{ "json", ".json", op_write_json, OP_FORMAT_COMPARES },
+	{ "text", ".txt", NULL, OP_FORMAT_COMPARES, "", "afgw" },
+	{ "xml", NULL, op_write_xml, OP_FORMAT_ONLY_COUNTS, "s", NULL },
+	{ "html", ".html", op_write_html, FLAME_GRAPH, "adfnrsw", "afnrsw" },
+	{ "svg", ".svg", op_write_svg, FLAME_GRAPH | OP_FORMAT_ONE_EVENT, "adfgnrsw", "afgnrsw" },
+	{ "folded", ".folded", op_write_folded, ADDS_COUNTS | OP_FORMAT_ONE_EVENT, "adfgrsw",
+	  NULL },
+	{ "pprof", ".pb.gz", op_write_pprof,
+	  OP_FORMAT_BINARY | OP_FORMAT_OWN_INLINES | OP_FORMAT_JOINS_PERIODS, "anrs", NULL },
+	{ "speedscope", ".speedscope.json", op_write_speedscope, 0, "adnrsw", NULL },
+	{ "callgrind", ".callgrind", op_write_callgrind, ADDS_COUNTS, "anrs", NULL },
+	{ "json", ".json", op_write_json, OP_FORMAT_COMPARES, "adnrs", "afgnw" },
 };
 
 static const char **list_names(void)

@@ -2,6 +2,7 @@
 
 #include "libop/profile/image_rows.h"
 #include "libutil/text.h"
+#include "libutil/visible.h"
 #include "reporting/listing.h"
 #include "reporting/terminal.h"
 #include "reporting/text.h"
@@ -47,7 +48,8 @@ static void write_row(FILE *out, const op_profile *profile,
 		fprintf(out, "%9" PRIu64 " %s ", row->counts[i].samples,
 			op_format_percent(op_percent(row->counts[i].weight, whole)).text);
 	}
-	fprintf(out, "%s\n", options->long_filenames ? row->name : op_base_name(row->name));
+	op_put_visible(out, options->long_filenames ? row->name : op_base_name(row->name));
+	fputc('\n', out);
 }
 
 void op_write_image_summary(FILE *out, op_profile *profile,

@@ -136,7 +136,8 @@ static void write_change(op_json *json, const char *key, const struct op_change 
 
 static void write_comparison(op_json *json, const struct op_listing_options *options)
 {
-	g_autoptr(GPtrArray) changes = op_comparison_list(options->comparison, options->threshold);
+	g_autoptr(GPtrArray) changes =
+		op_comparison_list(options->comparison, options->threshold, &options->order);
 
 	write_change(json, "total", &options->comparison->total);
 	op_json_open(json, "changes", '[');

@@ -41,6 +41,19 @@ static bool check_profile(const op_profile *profile, const opreport_options *opt
 	       (!listing->threads || op_profile_check_threads(profile, error));
 }
 
+/* Formats with rows leave those out by themselves; the others are given fewer samples. */
+static void apply_threshold(op_profile *profile, const opreport_options *options)
+{
+	const struct op_listing_options *listing = &options->listing;
+
+	if (!options->format->write || options->xml || listing->threshold == 0)
+		return;
+	if (listing->comparison)
+		op_comparison_drop_below(listing->comparison, listing->threshold);
+	else
+		op_profile_drop_below(profile, listing->threshold);
+}
+
 static bool deliver(op_profile *profile, const opreport_options *options, GError **error)
 {
 	bool written;
@@ -48,9 +61,7 @@ static bool deliver(op_profile *profile, const opreport_options *options, GError
 
 	if (!check_profile(profile, options, error))
 		return false;
-	if (options->format->write && !options->xml && !options->listing.comparison &&
-	    options->listing.threshold > 0)
-		op_profile_drop_below(profile, options->listing.threshold);
+	apply_threshold(profile, options);
 	if (!options->output_file)
 		return write_report(options->request.out, profile, options, error);
 	out = op_cli_open_output(options->output_file, error);

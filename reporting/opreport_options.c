@@ -58,6 +58,8 @@ static bool check_combination(const opreport_options *options, GError **error)
 		  "--inclusive" },
 		{ options->baseline_words && !(options->format->traits & OP_FORMAT_COMPARES),
 		  "--diff can be shown as text, html, svg or json" },
+		{ options->baseline_words && listing->order.chosen & ~OP_CHANGE_SORT_KEYS,
+		  "--diff can be sorted by sample, image or symbol" },
 		{ !options->baseline_words && isfinite(options->fail_above),
 		  "--fail-above is meaningless without --diff" },
 		{ listing->spread && (differential || lists_more || exports),
@@ -93,25 +95,56 @@ static bool parse_limit(const char *text, double *limit, GError **error)
 		       "--fail-above takes a percentage such as 5, not \"%s\"", text);
 }
 
+/* The letters of the options that ask for what this report cannot show, and the option to blame. */
+static const char *find_ignored(const opreport_options *options, char **cause)
+{
+	const struct op_listing_options *listing = &options->listing;
+	const struct op_format *format = options->format;
+
+	if (options->baseline_words) {
+		*cause = format->write ? g_strconcat("with --diff --format=", format->name, NULL) :
+					 g_strdup("with --diff");
+		return format->ignores_in_diff;
+	}
+	if (format->write) {
+		*cause = options->xml ? g_strdup("with --xml") :
+					g_strconcat("with --format=", format->name, NULL);
+		return format->ignores;
+	}
+	*cause = g_strdup("without --symbols");
+	return options->symbols || listing->order.chosen == 1U << OP_SORT_SAMPLE ? "" : "s";
+}
+
+static void warn_of_ignored(const opreport_options *options, const struct poptOption *table,
+			    bool sorted)
+{
+	g_autofree char *cause = NULL;
+	const char *letters = find_ignored(options, &cause);
+
+	for (; table->longName; table++)
+		if (table->shortName && strchr(letters, table->shortName) &&
+		    (table->shortName == 's' ? sorted : *(const int *)table->arg))
+			op_note(options->request.warnings, "warning: --%s is ignored %s.",
+				table->longName, cause);
+}
+
 /* Fills in what the options imply. */
 static void complete(opreport_options *options)
 {
 	struct op_listing_options *listing = &options->listing;
 	struct op_profile_options *profile = &options->request.options;
 
-	if (options->xml && listing->order.chosen) {
-		op_note(options->request.warnings, "warning: --sort is ignored with --xml.");
+	if (options->xml)
 		op_sort_order_parse(&listing->order, NULL, NULL);
-	}
 	listing->request = &options->request;
 	listing->order.whole_paths = listing->long_filenames;
 	listing->threshold = options->request.threshold;
-	listing->show_address |= listing->details;
 	profile->with_callers = listing->call_graph || listing->inclusive;
 	options->symbols |= profile->with_inlined || profile->with_callers || listing->details ||
 			    listing->spread || options->baseline_words || options->format->write;
 	profile->with_inlined &= !(options->format->traits & OP_FORMAT_OWN_INLINES);
 	profile->evens_periods = options->format->traits & OP_FORMAT_ONLY_COUNTS;
+	profile->joins_periods = options->format->traits & OP_FORMAT_JOINS_PERIODS;
 	listing->on_terminal = options->request.terminal && !options->output_file;
 	profile->with_functions = options->symbols;
 	profile->with_compilations = listing->details;
@@ -182,7 +215,11 @@ bool opreport_options_parse(opreport_options *options, int argc, const char **ar
 	listing->arguments = argv + 1;
 	options->request.options.with_inlined = inlined;
 	complete(options);
-	return check_combination(options, error);
+	if (!check_combination(options, error))
+		return false;
+	warn_of_ignored(options, table, sort);
+	listing->show_address |= listing->details;
+	return true;
 }
 
 void opreport_options_clear(opreport_options *options)

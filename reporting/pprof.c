@@ -2,7 +2,6 @@
  * pprof's gzipped profile.proto.  Repeated fields may come in any order, so each string, function
  * and location is written when it is first needed, and nothing is held back.
  */
-#include <unistd.h>
 #include <zlib.h>
 
 #include "libutil/clock.h"
@@ -12,6 +11,7 @@
 #include "reporting/formats.h"
 
 #define FLUSH_SIZE (1 << 16)
+#define AS_GZIP 16
 
 enum {
 	PROFILE_SAMPLE_TYPE = 1,
@@ -116,7 +116,8 @@ static uint64_t function_id(struct writer *writer, const char *name, const char 
 	key.file = string_index(writer, file ? file : "");
 	id = op_table_intern(&writer->functions, &key);
 	if (id == known) {
-		g_autofree char *readable = op_demangle(name, writer->profile->options.demangling);
+		g_autofree char *readable =
+			op_readable_name(name, writer->profile->options.demangling);
 		g_autoptr(GString) message = g_string_new(NULL);
 
 		op_put_field_number(message, FUNCTION_ID, id + 1);
@@ -276,9 +277,18 @@ static void write_mappings(struct writer *writer)
 				write_mapping(writer, id);
 }
 
-static void flush(struct writer *writer, gzFile zipped)
+static void flush(struct writer *writer, z_stream *zipper, int how, FILE *out)
 {
-	gzwrite(zipped, writer->out->str, writer->out->len);
+	unsigned char zipped[BUFSIZ];
+
+	zipper->next_in = (unsigned char *)writer->out->str;
+	zipper->avail_in = writer->out->len;
+	do {
+		zipper->next_out = zipped;
+		zipper->avail_out = sizeof(zipped);
+		deflate(zipper, how);
+		fwrite(zipped, 1, sizeof(zipped) - zipper->avail_out, out);
+	} while (!zipper->avail_out);
 	g_string_truncate(writer->out, 0);
 }
 
@@ -300,21 +310,24 @@ bool op_write_pprof(FILE *out, op_profile *profile,
 				 .mappings = mappings,
 				 .located = located,
 				 .inlined = inlined };
-	gzFile zipped = gzdopen(dup(fileno(out)), "wb1");
+	z_stream zipper = { 0 };
 
-	if (!zipped)
-		return op_fail_errno(error, "cannot write the profile");
+	if (deflateInit2(&zipper, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + AS_GZIP, MAX_MEM_LEVEL - 1,
+			 Z_DEFAULT_STRATEGY) != Z_OK)
+		return op_fail(error, OP_ERROR_SYSTEM,
+			       "there is no memory to compress the profile");
 	op_measures_init(&writer.measures, profile);
 	op_table_init_set(&writer.functions, struct function);
 	write_header(&writer);
 	for (unsigned i = 0; i < profile->selected->len; i++) {
 		write_sample(&writer, op_profile_selected(profile, i));
 		if (buffer->len > FLUSH_SIZE)
-			flush(&writer, zipped);
+			flush(&writer, &zipper, Z_NO_FLUSH, out);
 	}
 	write_mappings(&writer);
-	flush(&writer, zipped);
+	flush(&writer, &zipper, Z_FINISH, out);
+	deflateEnd(&zipper);
 	op_table_clear(&writer.functions.base);
 	op_measures_clear(&writer.measures);
-	return gzclose(zipped) == Z_OK || op_fail_errno(error, "cannot write the profile");
+	return true;
 }

@@ -195,13 +195,13 @@ static void say_contents(const op_profile *profile)
 	for (uint32_t i = 0; i < session->runs->len; i++) {
 		const struct op_run *run = op_session_run(session, i);
 
-		fprintf(stderr, "%s: run of \"%s\" on %s %s\n", run->origin, run->command,
+		op_note(profile->warnings, "%s: run of \"%s\" on %s %s", run->origin, run->command,
 			run->host, run->kernel_release);
 	}
 	for (uint32_t i = 0; i < session->images.len; i++) {
 		g_autofree char *id = op_build_id_text(&session->images.rows[i].build_id);
 
-		fprintf(stderr, "image %s, build id %s\n", session->images.rows[i].name,
+		op_note(profile->warnings, "image %s, build id %s", session->images.rows[i].name,
 			*id ? id : "unknown");
 	}
 }

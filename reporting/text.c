@@ -5,6 +5,7 @@
 
 #include "libop/event/cpu_type.h"
 #include "libop/profile/tally.h"
+#include "libutil/visible.h"
 
 double op_percent(uint64_t part, uint64_t whole)
 {
@@ -49,15 +50,17 @@ static void write_event(FILE *out, op_profile *profile, const struct op_class *c
 			const char *prefix)
 {
 	const char *event = "no description", *mask = "no description";
+	g_autofree char *line = NULL;
 
 	op_class_describe(profile, class, &event, &mask);
-	if (op_class_is_timer(profile, class))
-		fprintf(out, "%sProfiling through timer interrupt\n", prefix);
-	else
-		fprintf(out,
-			"%sCounted %s events (%s) with a unit mask of 0x%02x (%s) count %" PRIu64
-			"\n",
-			prefix, class->event_name, event, class->unit_mask, mask, class->count);
+	line = g_strdup_printf(
+		"Counted %s events (%s) with a unit mask of 0x%02x (%s) count %" PRIu64,
+		class->event_name, event, class->unit_mask, mask, class->count);
+	fputs(prefix, out);
+	op_put_visible(out, op_class_is_timer(profile, class) ?
+				    "Profiling through timer interrupt" :
+				    line);
+	fputc('\n', out);
 	if (op_class_is_weighted(class))
 		fprintf(out,
 			"%sIts periods vary, around %" PRIu64
@@ -114,8 +117,10 @@ void op_write_banner(FILE *out, op_profile *profile, const char *prefix)
 
 char *op_class_label(const op_profile *profile, const struct op_class *class)
 {
+	g_autofree char *event = op_visible(class->event_name, "");
+
 	if (by_event(profile))
-		return g_strdup_printf("%s:%" PRIu64, class->event_name, class->count);
+		return g_strdup_printf("%s:%" PRIu64, event, class->count);
 	return g_strdup_printf("%s:%s",
 			       profile->axes & OP_AXIS_CPU ? "cpu" :
 			       profile->axes & OP_AXIS_TID ? "tid" :

@@ -74,6 +74,7 @@ static void write_options(op_xml *xml, const struct op_listing_options *listing)
 
 static void write_setup(op_xml_report *report, const event_table *events)
 {
+	g_autofree uint64_t *periods = op_session_periods(report->profile->session);
 	op_xml *xml = report->xml;
 
 	op_xml_start(xml, "setup");
@@ -88,7 +89,7 @@ static void write_setup(op_xml_report *report, const event_table *events)
 			op_xml_number(xml, "id", i);
 			op_xml_attribute(xml, "eventname", class->event_name);
 			op_xml_number(xml, "unitmask", class->unit_mask);
-			op_xml_number(xml, "setupcount", class->count);
+			op_xml_number(xml, "setupcount", periods[class->event]);
 		}
 		op_xml_end(xml);
 	}

@@ -61,3 +61,17 @@ char *op_demangle(const char *name, enum op_demangling style)
 		simple = op_simplify_name(full->str);
 	return g_strconcat(simple ? simple : full->str, suffix, NULL);
 }
+
+char *op_readable_name(const char *name, enum op_demangling style)
+{
+	const char *version = style == OP_DEMANGLE_NONE ? NULL : strstr(name, "@@");
+	g_autofree char *bare = NULL;
+	char *readable;
+
+	/* The names of generated code are free text. */
+	if (!version || version == name || strpbrk(name, " /"))
+		return op_demangle(name, style);
+	bare = g_strndup(name, version - name);
+	readable = op_demangle(bare, style);
+	return readable ? readable : g_steal_pointer(&bare);
+}

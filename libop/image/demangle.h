@@ -11,3 +11,7 @@ enum op_demangling {
 
 /* The readable form of a C++, Rust or Java name, which the caller frees; NULL if it has none. */
 char *op_demangle(const char *name, enum op_demangling style);
+
+/* The same, or any name, without a default version (@@), which only some symbol tables spell out.
+ */
+char *op_readable_name(const char *name, enum op_demangling style);

@@ -6,6 +6,7 @@
 
 #include "libop/image/bfd_object.h"
 #include "libutil/error.h"
+#include "libutil/visible.h"
 
 struct op_disassembler {
 	op_image *image;
@@ -95,6 +96,7 @@ static bool find_data(op_disassembler *code, uint64_t address, struct op_symbol 
 
 static void append_label(op_disassembler *code, const char *before, uint64_t address)
 {
+	const char *name;
 	const asection *text = find_section(code, address, SEC_CODE);
 	const asection *section = text ? text : find_section(code, address, SEC_ALLOC);
 	g_autofree char *readable = NULL;
@@ -108,7 +110,8 @@ static void append_label(op_disassembler *code, const char *before, uint64_t add
 	else
 		symbol = (struct op_symbol){ section->name, bfd_section_vma(section), 0 };
 	g_string_append_c(g_string_append(code->text, before), '<');
-	g_string_append(code->text, readable ? readable : symbol.name);
+	name = readable ? readable : symbol.name;
+	op_append_visible(code->text, name, strlen(name), "");
 	append_plain(code->text, address == symbol.address ? ">" : "+0x%" PRIx64 ">",
 		     address - symbol.address);
 }

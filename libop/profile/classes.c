@@ -12,7 +12,8 @@ static struct op_class class_of_context(const op_profile *profile, uint32_t id)
 {
 	const op_session *session = profile->session;
 	const struct op_context *context = &session->contexts.rows[id];
-	const struct op_session_event *event = &session->events.rows[context->event];
+	const struct op_session_event *event =
+		&session->events.rows[profile->event_of[context->event]];
 	const struct op_task *task = &session->tasks.rows[context->task];
 	const struct op_run *run = op_session_run(session, task->run);
 	unsigned merge = profile->options.merge;
@@ -27,7 +28,7 @@ static struct op_class class_of_context(const op_profile *profile, uint32_t id)
 		.tid = merge & OP_MERGE_TID ? OP_ALL : task->tid,
 		.cpu = merge & OP_MERGE_CPU || !run->separate_cpu ? OP_ALL : context->cpu,
 		.unit_mask = event->unit_mask,
-		.event = context->event,
+		.event = profile->event_of[context->event],
 		.run = task->run,
 	};
 }

@@ -178,29 +178,60 @@ double op_change_percent(const struct op_change *change)
 	return amount > 0 ? INFINITY : 0;
 }
 
-static int compare_changes(const void *first, const void *second)
+static int compare_changes(const void *first, const void *second, void *data)
 {
 	const struct op_change *a = *(void *const *)first, *b = *(void *const *)second;
-	int order = OP_COMPARE(fabs(op_change_amount(b)), fabs(op_change_amount(a)));
+	const struct op_sort_order *order = data;
+	int result = 0;
 
-	return order ? order : strcmp(a->name, b->name);
+	for (int i = 0; !result && i < OP_SORT_KEYS; i++) {
+		if (order->keys[i] == OP_SORT_SAMPLE)
+			result = OP_COMPARE(fabs(op_change_amount(b)), fabs(op_change_amount(a)));
+		else if (order->keys[i] == OP_SORT_IMAGE)
+			result = strcmp(a->image, b->image);
+		else if (order->keys[i] == OP_SORT_SYMBOL)
+			result = strcmp(a->name, b->name);
+	}
+	return order->reverse ? -result : result;
 }
 
-GPtrArray *op_comparison_list(const op_comparison *comparison, double threshold)
+static bool reaches(const op_comparison *comparison, uint32_t change, double threshold)
+{
+	const struct op_weight *sides = comparison->changes.rows[change].sides;
+
+	for (int side = 0; side < OP_SIDES; side++)
+		if (sides[side].samples &&
+		    op_share_reaches(sides[side].period, comparison->total.sides[side].period,
+				     threshold))
+			return true;
+	return false;
+}
+
+GPtrArray *op_comparison_list(const op_comparison *comparison, double threshold,
+			      const struct op_sort_order *order)
 {
 	GPtrArray *list = g_ptr_array_new();
 
-	for (uint32_t i = 0; i < comparison->changes.len; i++) {
-		struct op_change *change = &comparison->changes.rows[i];
-		bool wanted = false;
-
-		for (int side = 0; side < OP_SIDES; side++)
-			wanted |= change->sides[side].samples &&
-				  op_share_reaches(change->sides[side].period,
-						   comparison->total.sides[side].period, threshold);
-		if (wanted)
-			g_ptr_array_add(list, change);
-	}
-	g_ptr_array_sort(list, compare_changes);
+	for (uint32_t i = 0; i < comparison->changes.len; i++)
+		if (reaches(comparison, i, threshold))
+			g_ptr_array_add(list, &comparison->changes.rows[i]);
+	g_ptr_array_sort_with_data(list, compare_changes, (void *)order);
 	return list;
+}
+
+void op_comparison_drop_below(const op_comparison *comparison, double threshold)
+{
+	for (int side = 0; side < OP_SIDES; side++) {
+		op_profile *profile = comparison->profiles[side];
+		g_autofree bool *stays = g_new(bool, profile->selected->len);
+
+		for (unsigned i = 0; i < profile->selected->len; i++) {
+			uint32_t function =
+				profile->function_of[op_profile_selected(profile, i)->site];
+
+			stays[i] = reaches(comparison, comparison->change_of[side][function],
+					   threshold);
+		}
+		op_profile_keep(profile, stays);
+	}
 }

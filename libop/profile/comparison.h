@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "libop/profile/tally.h"
+#include "libop/profile/symbol_rows.h"
 
 enum op_side {
 	OP_BEFORE,
@@ -54,5 +54,13 @@ bool op_comparison_is_beyond_noise(const op_comparison *comparison,
 double op_change_amount(const struct op_change *change);
 double op_change_percent(const struct op_change *change);
 
-/* The changes with at least @threshold percent of either side's cost, the largest first. */
-GPtrArray *op_comparison_list(const op_comparison *comparison, double threshold);
+/* The keys that changes can be sorted by.  For samples, it is the largest change that comes first.
+ */
+#define OP_CHANGE_SORT_KEYS (1U << OP_SORT_SAMPLE | 1U << OP_SORT_IMAGE | 1U << OP_SORT_SYMBOL)
+
+/* The changes with at least @threshold percent of either side's cost. */
+GPtrArray *op_comparison_list(const op_comparison *comparison, double threshold,
+			      const struct op_sort_order *order);
+
+/* Takes the samples of all other changes out of both profiles.  The total stays that of all. */
+void op_comparison_drop_below(const op_comparison *comparison, double threshold);

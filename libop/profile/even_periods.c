@@ -18,6 +18,11 @@ static uint64_t deal(struct dealer *dealer, uint64_t period)
 	return dealer->samples_dealt - before;
 }
 
+static uint32_t event_of(const op_profile *profile, const struct op_count *count)
+{
+	return profile->event_of[profile->session->contexts.rows[count->context].event];
+}
+
 void op_profile_even_periods(op_profile *profile)
 {
 	op_session *session = profile->session;
@@ -25,13 +30,13 @@ void op_profile_even_periods(op_profile *profile)
 	struct op_count *counts = session->counts.rows, *end = counts + session->counts.len;
 
 	for (const struct op_count *count = counts; count < end; count++) {
-		struct dealer *dealer = &dealers[session->contexts.rows[count->context].event];
+		struct dealer *dealer = &dealers[event_of(profile, count)];
 
 		dealer->samples += count->samples;
 		dealer->period += count->period;
 	}
 	for (struct op_count *count = counts; count < end; count++) {
-		struct dealer *dealer = &dealers[session->contexts.rows[count->context].event];
+		struct dealer *dealer = &dealers[event_of(profile, count)];
 
 		if (dealer->period)
 			count->samples = deal(dealer, count->period);

@@ -95,7 +95,7 @@ void op_profile_list_functions(op_profile *profile)
 
 static char *readable_name(const struct op_function *function, enum op_demangling demangling)
 {
-	g_autofree char *demangled = op_demangle(function->name, demangling);
+	g_autofree char *demangled = op_readable_name(function->name, demangling);
 	const char *name = demangled ? demangled : function->name;
 	struct op_source_line call = function->call_site;
 

@@ -87,6 +87,7 @@ static op_profile *new_profile(op_session *session, const op_spec *spec,
 		op_set_error(error, OP_ERROR_NOT_FOUND, "error: " NO_SAMPLES "\n%s", why);
 		return NULL;
 	}
+	op_profile_join_periods(profile);
 	if (options->evens_periods)
 		op_profile_even_periods(profile);
 	op_profile_select(profile);

@@ -25,6 +25,7 @@ libop_libop_a_SOURCES += \
 	libop/profile/inclusive.c \
 	libop/profile/inclusive.h \
 	libop/profile/inlining.c \
+	libop/profile/join_periods.c \
 	libop/profile/load.c \
 	libop/profile/load.h \
 	libop/profile/private.h \

@@ -3,6 +3,9 @@
 
 #include "libop/profile/profile.h"
 
+/* Fills in event_of. */
+void op_profile_join_periods(op_profile *profile);
+
 /* Deals out the samples of each event in proportion to their periods.  Its total stays. */
 void op_profile_even_periods(op_profile *profile);
 

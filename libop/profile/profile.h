@@ -29,6 +29,7 @@ struct op_profile_options {
 	bool with_inlined;	/* inlined functions are functions and frames too */
 	bool with_callers;	/* functions that have no samples of their own are shown too */
 	bool by_task_first;	/* the classes of a thread are side by side, whatever their CPU */
+	bool joins_periods;	/* an event is one, at whatever period each run sampled it */
 	bool evens_periods;	/* samples are dealt out anew, so that each stands for as much */
 	GStrv include_symbols, exclude_symbols; /* NULL or empty for no filter */
 	enum op_demangling demangling;
@@ -84,6 +85,7 @@ typedef struct op_profile {
 	struct op_profile_options options;
 	GPtrArray *warnings;
 	GArray *classes;       /* of struct op_class, in column order */
+	uint32_t *event_of;    /* for each event: itself, or the one that it is joined to */
 	uint32_t *class_of;    /* for each context; OP_NONE if it is not selected */
 	unsigned axes;	       /* enum op_axis; 0 with a single class */
 	GArray *selected;      /* of struct op_selected */
@@ -137,6 +139,9 @@ bool op_function_is_wanted(op_profile *profile, uint32_t function);
 /* The line of a function's first address, and the line that was running at a site. */
 struct op_source_line op_function_line(op_profile *profile, uint32_t function);
 struct op_source_line op_site_line(op_profile *profile, uint32_t site);
+
+/* Takes out of @profile, and its totals, each selected that is not marked in @stays. */
+void op_profile_keep(op_profile *profile, const bool *stays);
 
 /* Whether the session has stacks or arcs. */
 bool op_profile_has_calls(const op_profile *profile);

@@ -140,23 +140,15 @@ void op_symbol_rows_free(op_symbol_rows *rows)
 void op_profile_drop_below(op_profile *profile, double threshold)
 {
 	g_autoptr(op_symbol_rows) rows = op_symbol_rows_start(profile, 0);
-	g_autofree bool *stays = g_new(bool, rows->rows->len);
-	unsigned kept = 0;
+	g_autofree bool *stays = g_new(bool, profile->selected->len);
 
-	for (unsigned i = 0; i < rows->rows->len; i++)
-		stays[i] = op_profile_reaches(profile, op_tally_counts(&rows->row_counts, i),
-					      threshold);
 	for (unsigned i = 0; i < profile->selected->len; i++) {
 		const struct op_selected *selected = op_profile_selected(profile, i);
-		struct op_class *class = op_profile_class(profile, selected->class);
+		uint32_t row = op_symbol_rows_add(rows, selected->app,
+						  profile->function_of[selected->site]);
 
-		if (stays[op_symbol_rows_add(rows, selected->app,
-					     profile->function_of[selected->site])]) {
-			*op_profile_selected(profile, kept++) = *selected;
-		} else {
-			class->samples -= selected->samples;
-			class->period -= selected->period;
-		}
+		stays[i] = op_profile_reaches(profile, op_tally_counts(&rows->row_counts, row),
+					      threshold);
 	}
-	g_array_set_size(profile->selected, kept);
+	op_profile_keep(profile, stays);
 }
