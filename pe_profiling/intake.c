@@ -5,6 +5,7 @@
 #include "libop/convert/untimed.h"
 #include "libop/event/cpu_model.h"
 #include "libutil/text.h"
+#include "libutil/visible.h"
 #include "pe_profiling/recorded_events.h"
 
 #define MOST_PATHS_SHOWN 3
@@ -121,7 +122,8 @@ static bool take(const struct op_record *record, void *data, GError **error)
 	name_new_events(intake);
 	op_progress_update(&intake->progress, intake->recording->position, intake->recording->size);
 	if (intake->root && op_record_is_mmap(record) && !record->mmap.build_id.size)
-		g_hash_table_add(intake->unchecked, g_strdup(record->mmap.path));
+		g_hash_table_add(intake->unchecked, g_strconcat(record->mmap.module_file ? "/" : "",
+								record->mmap.path, NULL));
 	return intake->sink(record, intake->data, error);
 }
 
@@ -147,31 +149,54 @@ static void print_paths(const char *before, GPtrArray *paths, const char *after)
 	if (!paths->len)
 		return;
 	fputs(before, stderr);
-	for (unsigned i = 0; i < MIN(paths->len, MOST_PATHS_SHOWN); i++)
-		fprintf(stderr, "%s%s", i ? ", " : " ", (const char *)paths->pdata[i]);
+	for (unsigned i = 0; i < MIN(paths->len, MOST_PATHS_SHOWN); i++) {
+		fputs(i ? ", " : " ", stderr);
+		op_put_visible(stderr, paths->pdata[i]);
+	}
 	if (paths->len > MOST_PATHS_SHOWN)
 		fprintf(stderr, " and %u more", paths->len - MOST_PATHS_SHOWN);
 	fprintf(stderr, "%s\n", after);
+}
+
+/* The file that was mapped, or NULL.  A module is sampled by its name alone. */
+static const char *file_of(const op_intake *intake, const struct op_session_image *image)
+{
+	const char *module =
+		image->kind == OP_IMAGE_KERNEL_PART ?
+			g_hash_table_lookup(intake->recording->module_files, image->path + 1) :
+			NULL;
+
+	if (module)
+		return *module == '/' ? module : NULL;
+	return image->kind == OP_IMAGE_FILE ? image->path : NULL;
 }
 
 static void print_naming_notes(const op_intake *intake, const op_session *session)
 {
 	g_autoptr(GPtrArray) missing = g_ptr_array_new();
 	g_autoptr(GPtrArray) trusted = g_ptr_array_new();
+	bool lacks_vdso = false;
 
 	for (uint32_t i = 0; i < session->images.len; i++) {
 		const struct op_session_image *image = &session->images.rows[i];
+		const char *file = file_of(intake, image);
 
+		lacks_vdso |=
+			!strcmp(image->path, "[vdso]") && !image->build_id.size && !image->size;
 		if (image->kind == OP_IMAGE_KERNEL_FILE && !intake->code.sources.kernel)
 			fputs("The kernel that was recorded is not known to be this one, so its "
 			      "functions have no names; give its symbols with --kallsyms.\n",
 			      stderr);
-		else if (image->kind == OP_IMAGE_FILE && !image->file_mtime)
-			g_ptr_array_add(missing, (void *)image->path);
-		else if (image->kind == OP_IMAGE_FILE &&
+		else if (file && !image->file_mtime && image->naming != OP_NAMED_FULLY)
+			g_ptr_array_add(missing, (void *)file);
+		else if (file && image->file_mtime &&
 			 g_hash_table_contains(intake->unchecked, image->path))
-			g_ptr_array_add(trusted, (void *)image->path);
+			g_ptr_array_add(trusted, (void *)file);
 	}
+	if (lacks_vdso)
+		fputs("A vdso that was recorded is not known to be here, so its functions have no "
+		      "names; give that of its ABI with --vdso.\n",
+		      stderr);
 	print_paths("No file is known to be the build that was recorded of", missing,
 		    ". For names, put them under a directory and give that with --root.");
 	print_paths("The recording has no build id for", trusted,

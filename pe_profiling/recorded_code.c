@@ -32,6 +32,23 @@ static bool lists_vdso(const op_recording *recording, const op_image *vdso)
 	return false;
 }
 
+/* The table of sections is the last thing in a vdso, so a copy that has it is whole. */
+static bool check_vdso(const op_elf_file *file, GError **error)
+{
+	GElf_Shdr header;
+	Elf_Data *entries = elf_getdata(op_elf_find_section(file, ".dynamic", &header), NULL);
+	const char *name = NULL;
+	GElf_Dyn entry;
+
+	for (int i = 0; gelf_getdyn(entries, i, &entry); i++)
+		if (entry.d_tag == DT_SONAME)
+			name = elf_strptr(file->elf, header.sh_link, entry.d_un.d_val);
+	return (name && g_str_has_prefix(name, "linux-")) ||
+	       op_fail(error, OP_ERROR_INVALID,
+		       "%s %s. --vdso takes a copy of all of a process's [vdso] mapping.",
+		       file->path, elf_nextscn(file->elf, NULL) ? "is not a vdso" : "is cut short");
+}
+
 static bool add_vdso(struct op_code_sources *sources, const op_recording *recording,
 		     const char *path, GError **error)
 {
@@ -39,7 +56,7 @@ static bool add_vdso(struct op_code_sources *sources, const op_recording *record
 		op_image_new(op_elf_file_open(path, OP_ELF_COPY, error), OP_KEYS_FILE_OFFSET, NULL);
 	enum op_abi abi;
 
-	if (!vdso)
+	if (!vdso || !check_vdso(op_image_file(vdso), error))
 		return false;
 	abi = op_elf_abi(op_image_file(vdso));
 	if (sources->vdsos[abi])

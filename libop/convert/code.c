@@ -76,6 +76,14 @@ const struct op_code_sources *op_codes_sources(const op_codes *codes)
 	return &codes->sources;
 }
 
+/* Reports shorten a name to what follows its last slash. */
+static const char *intern_label(op_codes *codes, const char *text)
+{
+	g_autofree char *label = g_strdelimit(g_strdup(text), "/", '_');
+
+	return op_session_intern(codes->session, label);
+}
+
 /* Runtimes map shared memory twice, to write code and to run it; but it can hold a binary too. */
 static const char *shared_memory_label(op_codes *codes, const struct op_record *mmap)
 {
@@ -89,8 +97,8 @@ static const char *shared_memory_label(op_codes *codes, const struct op_record *
 	code = op_codes_file(codes, mmap, (struct op_ancestors){ 0 });
 	if (op_code_image(codes, code))
 		return NULL;
-	label = g_strdelimit(g_strconcat("[", op_code_path(code) + 1, "]", NULL), "/", '_');
-	return op_session_intern(codes->session, label);
+	label = g_strconcat("[", op_code_path(code) + 1, "]", NULL);
+	return intern_label(codes, label);
 }
 
 const char *op_codes_label(op_codes *codes, const struct op_record *mmap)
@@ -102,7 +110,7 @@ const char *op_codes_label(op_codes *codes, const struct op_record *mmap)
 		path = "anon";
 	else if (*path != '[')
 		return shared_memory_label(codes, mmap);
-	return op_session_intern(codes->session, path);
+	return intern_label(codes, path);
 }
 
 op_image *op_code_image(op_codes *codes, op_code *code)

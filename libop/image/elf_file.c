@@ -6,6 +6,7 @@
 #include "libutil/clock.h"
 #include "libutil/error.h"
 #include "libutil/file.h"
+#include "libutil/text.h"
 
 static op_elf_file *new_file(int fd, const char *path, enum op_elf_access access)
 {
@@ -41,6 +42,11 @@ op_elf_file *op_elf_file_adopt(int fd, const char *path, enum op_elf_access acce
 	if (!fstat(fd, &file->status))
 		file->elf =
 			elf_begin(fd, access == OP_ELF_MAP ? ELF_C_READ_MMAP : ELF_C_READ, NULL);
+	/* Many distributions compress their kernel modules. */
+	if (file->elf && elf_kind(file->elf) == ELF_K_NONE && strstr(op_base_name(path), ".ko.")) {
+		elf_end(file->elf);
+		file->elf = dwelf_elf_begin(fd);
+	}
 	if (identify(file))
 		return g_steal_pointer(&file);
 	op_set_error(error, OP_ERROR_CORRUPT, "%s is not an ELF file", path);

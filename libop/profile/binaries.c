@@ -168,7 +168,7 @@ static bool never_had_file(const struct op_session_image *image)
 	return image->kind == OP_IMAGE_ANONYMOUS ||
 	       !strcmp(image->path, "/" OP_HIDDEN_KERNEL_PATH) ||
 	       (image->kind == OP_IMAGE_KERNEL_PART && image->naming == OP_NAMED_FULLY &&
-		!image->build_id.size);
+		!image->build_id.size && !image->size);
 }
 
 static struct binary *seek(op_binaries *binaries, uint32_t id)
