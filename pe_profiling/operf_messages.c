@@ -125,6 +125,12 @@ static void say_contents(const op_session *session)
 	       session->symbols.len, session->sites.len, session->stacks.len);
 }
 
+#ifdef HAVE_JDK
+#define AGENT_NEEDS ""
+#else
+#define AGENT_NEEDS "The agent for Java needs a build with a JDK (Debian: default-jdk-headless).\n"
+#endif
+
 static void say_unnamed_code(const op_session *session, uint64_t taken)
 {
 	const double least_percent = 5;
@@ -134,7 +140,7 @@ static void say_unnamed_code(const op_session *session, uint64_t taken)
 		fprintf(stderr,
 			"%.0f%% of them are in generated code with no names. Have the runtime "
 			"write them, as with\nnode --perf-prof or java -agentpath; see NAMES in "
-			"operf(1).\n",
+			"operf(1).\n" AGENT_NEEDS,
 			percent);
 }
 

@@ -15,9 +15,14 @@ static const char no_counters_advice[] =
 	"which operf then uses by default,\n"
 	"the other software events, and tracepoints.  All are listed below.\n";
 
-static const char no_table_advice[] = "\nThere is no table of this CPU's own events.  "
-				      "ophelp --import-json makes one from Intel's\n"
-				      "perfmon files or the kernel's pmu-events files.\n";
+static const char no_table_advice[] =
+	"\nThere is no table of this CPU's own events.  "
+	"ophelp --import-json makes one from Intel's\n"
+	"perfmon files or the kernel's pmu-events files.\n"
+#ifndef HAVE_PFM
+	"A build with libpfm4 (Debian: libpfm4-dev) has tables for most CPUs.\n"
+#endif
+	;
 
 static const struct {
 	enum op_event_family family;
