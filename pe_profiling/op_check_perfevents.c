@@ -4,9 +4,9 @@
 #include <inttypes.h>
 
 #include "libop/event/resolver.h"
+#include "libop/image/kernel.h"
 #include "libutil/cli.h"
 #include "libutil/file.h"
-#include "pe_profiling/host_code.h"
 #include "pe_profiling/perf_event.h"
 #include "pe_profiling/refusal.h"
 
@@ -56,14 +56,11 @@ static void answer_by_event(const char *question, const char *specification)
 
 static void explain_kernel_names(void)
 {
-	op_host_code host = { 0 };
-
-	op_host_code_load(&host, true);
 	answer("Kernel function names",
-	       host.kernel ? NULL :
-			     "/proc/kallsyms hides its addresses. `sysctl kernel.kptr_restrict=0 "
-			     "kernel.perf_event_paranoid=1` shows them.");
-	op_host_code_clear(&host);
+	       op_kernel_text_start() ?
+		       NULL :
+		       "/proc/kallsyms hides its addresses. `sysctl kernel.kptr_restrict=0 "
+		       "kernel.perf_event_paranoid=1` shows them.");
 }
 
 static void explain_system_wide(const char *general_obstacle)
