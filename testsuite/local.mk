@@ -6,6 +6,10 @@ AM_RUNTESTFLAGS = --srcdir $(abs_top_srcdir)/testsuite \
 EXTRA_DIST += testsuite/config testsuite/lib testsuite/programs testsuite/released $(test_directories)
 test_directories = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/testsuite/reprofile.*))
 
+# Without it, automake would run no test and succeed.
+check-local:
+	@command -v runtest >/dev/null || { echo "make check needs DejaGnu (Debian: dejagnu)"; exit 1; }
+
 # All unit tests are one program, so that they are linked once.  Each file registers its own.
 check_PROGRAMS += testsuite/unit-tests
 testsuite_unit_tests_LDADD = reporting/libreport.a pe_profiling/libintake.a \
