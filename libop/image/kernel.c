@@ -10,6 +10,7 @@
 #include "libutil/error.h"
 #include "libutil/file.h"
 #include "libutil/places.h"
+#include "libutil/text.h"
 
 #define LARGEST_VDSO (1 << 20)
 #define KALLSYMS "/proc/kallsyms"
@@ -24,10 +25,11 @@ static bool next_symbol(FILE *list, char line[LONGEST_LINE], struct op_symbol *s
 	if (!fgets_unlocked(line, LONGEST_LINE, list))
 		return false;
 	/* strtoull() would be a third of our time on 100,000 lines. */
-	for (rest = line, symbol->address = 0; g_ascii_isxdigit(*rest); rest++)
+	symbol->address = 0;
+	for (rest = (char *)op_skip_byte_order_mark(line); g_ascii_isxdigit(*rest); rest++)
 		symbol->address = symbol->address << 4 | ((*rest & 0xf) + 9 * (*rest >> 6));
 	rest += strnlen(rest, strlen(" T "));
-	rest[strcspn(rest, "\t\r\n")] = '\0';
+	rest[strcspn(rest, " \t\r\n")] = '\0';
 	symbol->name = rest;
 	return true;
 }
@@ -66,6 +68,8 @@ static op_symtab *read_text_symbols(FILE *list, const char *first_symbol)
 	while (start && next_symbol(list, line, &symbol)) {
 		bool at_end = !strcmp(symbol.name, "_etext");
 
+		if (!*symbol.name)
+			continue;
 		symbol.address -= start;
 		symbol.size = at_end ? 0 : UINT32_MAX;
 		op_symtab_add(table, &symbol, at_end, rank++);

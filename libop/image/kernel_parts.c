@@ -126,15 +126,15 @@ struct reader {
 static void take_line(struct reader *reader, char *line)
 {
 	const struct op_kernel_part *modules = (const struct op_kernel_part *)reader->parts->data;
-	char *owner = strstr(line, "\t["), *rest;
+	char *owner = strrchr(line, '['), *rest;
 	struct op_symbol symbol = { .address = owner ? g_ascii_strtoull(line, &rest, 16) : 0 };
 	size_t count;
 
 	if (!symbol.address || owner - rest <= 3 || !strchr("tTwW", rest[1]))
 		return;
 	symbol.name = rest + 3;
-	*owner = '\0';
-	owner += 2;
+	*owner++ = '\0';
+	g_strchomp(rest);
 	owner[strcspn(owner, "]")] = '\0';
 	if (!strcmp(owner, "bpf") || g_str_has_prefix(owner, "__builtin__")) {
 		struct op_kernel_part part =

@@ -1,5 +1,6 @@
 #include "libop/image/kernel_parts.h"
 
+#include "libop/image/kernel.h"
 #include "testsuite/unit/unit.h"
 
 static const char *name_at(const struct op_kernel_part *part, uint64_t address)
@@ -60,4 +61,28 @@ UNIT_TEST(kernel_parts, hidden_addresses)
 		   -1);
 	list = op_kernel_parts(root);
 	g_assert_cmpuint(list->len, ==, 0);
+}
+
+UNIT_TEST(kernel_parts, a_copy_that_went_through_an_editor)
+{
+	const char *root = unit_directory();
+	g_autofree char *path = g_build_filename(root, "kallsyms", NULL);
+	g_autoptr(op_image) kernel = NULL;
+	g_autoptr(op_image) module = NULL;
+	struct op_symbol symbol;
+
+	unit_write(root, "kallsyms",
+		   "\xef\xbb\xbf"
+		   "ffffffff81000000 T _text \r\n"
+		   "\r\n"
+		   "ffffffff81000100 T schedule  \r\n"
+		   "ffffffff81000200 T _etext \r\n"
+		   "ffffffffc0000000 T dm_get    [dm_mod] \r\n",
+		   -1);
+	kernel = op_kallsyms_image(path, NULL, NULL);
+	module = op_module_image(path, "dm_mod", 0xffffffffc0000000, 0x1000);
+	g_assert_true(op_image_find_symbol(kernel, 0x1ff, &symbol));
+	g_assert_cmpstr(symbol.name, ==, "schedule");
+	g_assert_true(op_image_find_symbol(module, 0x10, &symbol));
+	g_assert_cmpstr(symbol.name, ==, "dm_get");
 }
