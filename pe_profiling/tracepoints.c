@@ -21,8 +21,8 @@ struct op_tracepoints {
 	op_function_namer *namer;
 	void *data;
 	bool unreadable;
-	bool prints; /* else the library is spared the print formats, whose sums it does unchecked
-		      */
+	/* If not, libtraceevent is not given the print formats, whose sums it does unchecked. */
+	bool prints;
 };
 
 static char *resolve_function(void *data, unsigned long long *address, char **module)

@@ -12,6 +12,8 @@ enum op_demangling {
 /* The readable form of a C++, Rust or Java name, which the caller frees; NULL if it has none. */
 char *op_demangle(const char *name, enum op_demangling style);
 
-/* The same, or any name, without a default version (@@), which only some symbol tables spell out.
+/*
+ * As op_demangle(), but also drops a default version (@@), which only some symbol tables spell out.
+ * NULL if @name has neither a readable form nor such a version.
  */
 char *op_readable_name(const char *name, enum op_demangling style);

@@ -54,8 +54,7 @@ bool op_comparison_is_beyond_noise(const op_comparison *comparison,
 double op_change_amount(const struct op_change *change);
 double op_change_percent(const struct op_change *change);
 
-/* The keys that changes can be sorted by.  For samples, it is the largest change that comes first.
- */
+/* The keys that changes can be sorted by.  OP_SORT_SAMPLE puts the largest change first. */
 #define OP_CHANGE_SORT_KEYS (1U << OP_SORT_SAMPLE | 1U << OP_SORT_IMAGE | 1U << OP_SORT_SYMBOL)
 
 /* The changes with at least @threshold percent of either side's cost. */

@@ -1,4 +1,6 @@
-/* A byte that picks the format, then a jitdump, an agent's dump or a perf map, made into a PID.jo.
+/*
+ * A byte that picks the format, then a jitdump, an agent's dump or a perf map, made into a
+ * PID.jo.
  */
 #include <fcntl.h>
 

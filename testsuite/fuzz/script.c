@@ -1,4 +1,6 @@
-/* A byte that picks an output of opscript, then a recording: the fields of samples and tracepoints.
+/*
+ * A byte that picks an output of opscript, then a recording: the fields of samples and
+ * tracepoints.
  */
 #include "testsuite/fuzz/fuzz.h"
 

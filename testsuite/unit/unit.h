@@ -4,7 +4,9 @@
 
 void unit_register(const char *path, GTestFunc test);
 
-/* Defines a test.  The random numbers of g_test_rand_*() have a fixed seed unless --seed is given.
+/*
+ * Defines a test.  The random numbers of g_test_rand_*() have a fixed seed unless --seed is
+ * given.
  */
 #define UNIT_TEST(group, name)                                              \
 	static void group##_##name(void);                                   \
