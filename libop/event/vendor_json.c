@@ -232,8 +232,13 @@ static json_object *parse(const char *path, const char *text, GError **error)
 	g_autoptr(json_tokener) tokener = json_tokener_new();
 	g_autoptr(json_object) top = json_tokener_parse_ex(tokener, text, -1);
 	enum json_tokener_error status = json_tokener_get_error(tokener);
-	size_t end = json_tokener_get_parse_end(tokener);
+	size_t end = json_tokener_get_parse_end(tokener), length = strlen(text);
 
+	/* Within a comment, json-c steps past the end and takes the last value for the whole. */
+	if (end > length) {
+		status = json_tokener_error_parse_eof;
+		end = length;
+	}
 	if (status)
 		op_set_error(error, OP_ERROR_CORRUPT, "%s", json_tokener_error_desc(status));
 	else if (text[end])
