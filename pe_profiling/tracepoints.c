@@ -113,6 +113,7 @@ static struct op_cursor bytes_of(const struct tep_format_field *field, struct op
 	if (field->flags & TEP_FIELD_IS_DYNAMIC) {
 		uint32_t location = op_cursor_u32(&raw);
 
+		raw.overrun |= size != sizeof(location);
 		size = location >> LOCATION_BITS;
 		op_cursor_seek(&raw, (uint16_t)location +
 					     (field->flags & TEP_FIELD_IS_RELATIVE ? raw.pos : 0));
@@ -124,16 +125,22 @@ static struct op_cursor bytes_of(const struct tep_format_field *field, struct op
 	return bytes;
 }
 
+static bool all_fit(const struct tep_format_field *field, struct op_cursor raw)
+{
+	while (field && !bytes_of(field, raw).overrun)
+		field = field->next;
+	return !field;
+}
+
 /* The library trusts the data, so it gets none that its format does not fit. */
 static struct tep_event *event_if_whole(op_tracepoints *tracepoints, const struct op_record *sample)
 {
 	struct tep_event *event = event_of(tracepoints, sample->event);
 	struct op_cursor raw = sample->sample.raw;
-	bool whole = event && op_cursor_u16(&raw) == event->id;
+	bool whole = event && op_cursor_u16(&raw) == event->id &&
+		     all_fit(event->format.common_fields, raw) &&
+		     all_fit(event->format.fields, raw);
 
-	for (struct tep_format_field *field = whole ? event->format.fields : NULL; field && whole;
-	     field = field->next)
-		whole = !bytes_of(field, raw).overrun;
 	tracepoints->unreadable |= !whole && raw.size;
 	return whole ? event : NULL;
 }
