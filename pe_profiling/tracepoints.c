@@ -79,6 +79,22 @@ static char *expand_format(const char *format)
 		0, NULL);
 }
 
+/* How much of @format comes before its print format; 0 if that would crash the library. */
+static size_t length_of_fields(const char *format)
+{
+	g_autoptr(GRegex) fields =
+		g_regex_new("^name: [\\w-]+\nID: \\d+\nformat:\n(?:(?:\tfield:"
+			    "(?:[\\w *()]|\\[[\\w *()+/<>&|~?:,.-]*\\])++;"
+			    "\toffset:\\d+;\tsize:\\d+;(?:\tsigned:\\d;)?\n)*+\n){2}",
+			    G_REGEX_RAW, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+	int end = 0;
+
+	if (g_regex_match(fields, format, 0, &match))
+		g_match_info_fetch_pos(match, 0, NULL, &end);
+	return end;
+}
+
 static struct tep_event *parse_format(const op_tracepoints *tracepoints, uint32_t index)
 {
 	const struct op_stream_event *source =
@@ -86,10 +102,10 @@ static struct tep_event *parse_format(const op_tracepoints *tracepoints, uint32_
 	struct tep_handle *tep = tracepoints->tep;
 	g_autofree char *format = source->format ? expand_format(source->format) : NULL;
 	struct tep_event *event = format ? tep_find_event(tep, (int)source->attr.config) : NULL;
-	const char *end = format && !tracepoints->prints ? strstr(format, "print fmt") : NULL;
+	size_t length = format && !event ? length_of_fields(format) : 0;
 
-	if (format && !event)
-		tep_parse_format(tep, &event, format, end ? (size_t)(end - format) : strlen(format),
+	if (length)
+		tep_parse_format(tep, &event, format, tracepoints->prints ? strlen(format) : length,
 				 "");
 	return event;
 }
