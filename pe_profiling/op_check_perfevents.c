@@ -7,8 +7,8 @@
 #include "libop/image/kernel.h"
 #include "libutil/cli.h"
 #include "libutil/file.h"
-#include "pe_profiling/perf_event.h"
-#include "pe_profiling/refusal.h"
+#include "pe_profiling/live/perf_event.h"
+#include "pe_profiling/live/refusal.h"
 
 static const struct op_program program = {
 	.name = "op-check-perfevents",

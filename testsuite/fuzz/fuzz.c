@@ -3,7 +3,7 @@
 #include <fcntl.h>
 
 #include "libutil/file.h"
-#include "reporting/formats.h"
+#include "reporting/formats/formats.h"
 
 static const struct {
 	const char *name;

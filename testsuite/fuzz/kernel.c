@@ -11,7 +11,7 @@
 #include "libop/image/kernel_parts.h"
 #include "libutil/file.h"
 #include "libutil/text.h"
-#include "pe_profiling/procfs.h"
+#include "pe_profiling/live/procfs.h"
 #include "testsuite/fuzz/fuzz.h"
 
 static const char *const process_files[] = { "maps", "stat", "status", NULL };

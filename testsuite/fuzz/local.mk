@@ -13,6 +13,8 @@ testsuite_libopscript_a_SOURCES = $(bin_opscript_SOURCES)
 testsuite_fuzzer_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer -Wl,--wrap=op_read_file
 testsuite_fuzzer_LDADD = $(EXTRA_LIBRARIES) $(testsuite_unit_tests_LDADD)
 testsuite_fuzzer_SOURCES = \
+	pe_profiling/operf/dir_pattern.c \
+	reporting/opannotate/objdump_params.c \
 	testsuite/fuzz/events.c \
 	testsuite/fuzz/fuzz.c \
 	testsuite/fuzz/fuzz.h \

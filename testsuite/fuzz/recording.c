@@ -5,7 +5,7 @@
 #include "libop/session/journal.h"
 #include "libop/session/sample_path.h"
 #include "libutil/file.h"
-#include "pe_profiling/intake.h"
+#include "pe_profiling/intake/intake.h"
 #include "testsuite/fuzz/fuzz.h"
 
 static bool convert(op_intake *intake, op_session *session, GError **error)

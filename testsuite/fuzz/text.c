@@ -3,8 +3,8 @@
 
 #include "libop/image/cxx_names.h"
 #include "libop/image/java_name.h"
-#include "pe_profiling/dir_pattern.h"
-#include "reporting/objdump_params.h"
+#include "pe_profiling/operf/dir_pattern.h"
+#include "reporting/opannotate/objdump_params.h"
 #include "reporting/source_text.h"
 #include "testsuite/fuzz/fuzz.h"
 

@@ -1,6 +1,6 @@
 /* A perf.data with an Intel PT trace, whose code is in FUZZ_ROOT. */
 #include "libutil/error.h"
-#include "pe_profiling/intake.h"
+#include "pe_profiling/intake/intake.h"
 #include "testsuite/fuzz/fuzz.h"
 
 /* A few bytes of trace can stand for millions. */

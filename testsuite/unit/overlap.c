@@ -1,4 +1,4 @@
-#include "pe_profiling/overlap.h"
+#include "pe_profiling/live/overlap.h"
 #include "testsuite/unit/unit.h"
 
 static bool repeats(op_overlap *overlap, uint32_t type, uint32_t tid, uint32_t cpu, uint64_t id)

@@ -5,7 +5,7 @@
 #include "libop/record/order.h"
 #include "libutil/encode.h"
 #include "libutil/error.h"
-#include "pe_profiling/recorded_code.h"
+#include "pe_profiling/intake/recorded_code.h"
 #include "testsuite/unit/perf_file.h"
 #include "testsuite/unit/unit.h"
 

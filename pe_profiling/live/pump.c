@@ -1,0 +1,207 @@
+#include "pe_profiling/live/pump.h"
+
+#include <sched.h>
+#include <sys/eventfd.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "libutil/clock.h"
+#include "libutil/error.h"
+#include "libutil/file.h"
+
+#define BATCH_SIZE ((size_t)512 << 10)
+/* The converter finds its tables out of the cache each time, so it should wake seldom. */
+#define BATCHES_PER_WAKEUP 6
+/* If the converter falls this far behind, the rings fill, and the kernel counts what is lost. */
+#define MOST_BATCHES 256
+
+/*
+ * Records are also handed over by a timer, because new files must be opened before they can
+ * vanish: it starts short, because most are mapped early, and doubles up to its limit.
+ */
+#define FIRST_WAIT_MS 4
+#define LONGEST_WAIT_MS 128
+
+#define SHORTEST_SLICE_NS 100000
+
+struct op_pump {
+	op_sampler *sampler;
+	GThread *thread;	   /* NULL once it has ended */
+	GAsyncQueue *full, *spare; /* of GString; an empty one in @full is the last */
+	int ready_fd, stop_fd;
+	/* The rest is the thread's, for as long as it runs. */
+	GString *batch;
+	unsigned batch_count;
+	GError *error;
+};
+
+/* A real-time thread runs as soon as it wakes.  Without that right, one with a short slice does. */
+static void ask_for_prompt_wakeups(void)
+{
+	struct {
+		uint32_t size, policy;
+		uint64_t flags;
+		int32_t nice;
+		uint32_t priority;
+		uint64_t runtime, deadline, period;
+	} attr = { 0 };
+
+	if (syscall(SYS_sched_getattr, 0, &attr, sizeof(attr), 0) || attr.policy != SCHED_OTHER ||
+	    !sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ .sched_priority = 1 }))
+		return;
+	attr.runtime = SHORTEST_SLICE_NS;
+	syscall(SYS_sched_setattr, 0, &attr, 0);
+}
+
+static GString *take_spare(op_pump *pump)
+{
+	GString *batch = g_async_queue_try_pop(pump->spare);
+
+	if (batch || pump->batch_count == MOST_BATCHES)
+		return batch ? batch : g_async_queue_pop(pump->spare);
+	pump->batch_count++;
+	return g_string_sized_new(BATCH_SIZE - 1);
+}
+
+static void queue_batch(op_pump *pump)
+{
+	if (pump->batch)
+		g_async_queue_push(pump->full, g_steal_pointer(&pump->batch));
+}
+
+static void wake_reader(op_pump *pump, int least_batches)
+{
+	if (g_async_queue_length(pump->full) >= least_batches)
+		eventfd_write(pump->ready_fd, 1);
+}
+
+static bool keep(const struct op_record *record, void *data, GError **error G_GNUC_UNUSED)
+{
+	op_pump *pump = data;
+
+	if (pump->batch && pump->batch->len + record->size >= BATCH_SIZE) {
+		queue_batch(pump);
+		wake_reader(pump, BATCHES_PER_WAKEUP);
+	}
+	if (!pump->batch)
+		pump->batch = take_spare(pump);
+	op_record_copy(record, pump->batch);
+	return true;
+}
+
+static void *run_pump(void *data)
+{
+	op_pump *pump = data;
+	struct pollfd stop = { .fd = pump->stop_fd, .events = POLLIN };
+	int64_t handed_over = op_now(CLOCK_MONOTONIC);
+	int wait = FIRST_WAIT_MS;
+
+	ask_for_prompt_wakeups();
+	do {
+		if (op_now(CLOCK_MONOTONIC) >= handed_over + wait * OP_MILLISECOND) {
+			queue_batch(pump);
+			wake_reader(pump, 1);
+			handed_over = op_now(CLOCK_MONOTONIC);
+			wait = MIN(2 * wait, LONGEST_WAIT_MS);
+		}
+		op_sampler_wait(pump->sampler, &stop, 1, wait);
+	} while (!stop.revents && op_sampler_drain(pump->sampler, keep, pump, &pump->error));
+	if (!pump->error)
+		op_sampler_stop(pump->sampler, keep, pump, &pump->error);
+	queue_batch(pump);
+	g_async_queue_push(pump->full, g_string_new(NULL));
+	wake_reader(pump, 1);
+	return NULL;
+}
+
+static void free_batch(void *batch)
+{
+	g_string_free(batch, true);
+}
+
+op_pump *op_pump_start(op_sampler *sampler, GError **error)
+{
+	op_pump *pump = g_new0(op_pump, 1);
+
+	pump->sampler = sampler;
+	pump->full = g_async_queue_new_full(free_batch);
+	pump->spare = g_async_queue_new_full(free_batch);
+	pump->ready_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	pump->stop_fd = eventfd(0, EFD_CLOEXEC);
+	if (pump->ready_fd < 0 || pump->stop_fd < 0)
+		op_set_errno_error(error, "cannot make an event descriptor");
+	else
+		pump->thread = g_thread_try_new("operf-pump", run_pump, pump, error);
+	if (!pump->thread)
+		g_clear_pointer(&pump, op_pump_free);
+	return pump;
+}
+
+static bool replay(const op_layout *layout, const GString *batch, op_record_sink *sink, void *data,
+		   GError **error)
+{
+	struct op_record record;
+
+	for (size_t at = 0; at < batch->len; at += record.size) {
+		const struct perf_event_header *header = (const void *)(batch->str + at);
+
+		if (!op_record_decode(layout, header, header->size, &record, error) ||
+		    !sink(&record, data, error))
+			return false;
+	}
+	return true;
+}
+
+/* Without a @sink the records are dropped. */
+static bool take_batch(op_pump *pump, op_record_sink *sink, void *data, GError **error)
+{
+	GString *batch = g_async_queue_pop(pump->full);
+	bool ok = !sink || replay(op_sampler_layout(pump->sampler), batch, sink, data, error);
+
+	if (!batch->len) {
+		g_thread_join(g_steal_pointer(&pump->thread));
+		ok = !pump->error;
+		if (!ok)
+			g_propagate_error(error, g_steal_pointer(&pump->error));
+	}
+	g_async_queue_push_front(pump->spare, g_string_truncate(batch, 0));
+	return ok;
+}
+
+void op_pump_free(op_pump *pump)
+{
+	op_pump_stop(pump, NULL, NULL, NULL);
+	g_async_queue_unref(pump->full);
+	g_async_queue_unref(pump->spare);
+	op_close(&pump->ready_fd);
+	op_close(&pump->stop_fd);
+	g_free(pump);
+}
+
+void op_pump_wait(op_pump *pump, const struct pollfd *others, size_t count, int timeout)
+{
+	struct pollfd *all = g_newa(struct pollfd, count + 1);
+	eventfd_t batches;
+
+	memcpy(all, others, count * sizeof(*others));
+	all[count] = (struct pollfd){ .fd = pump->ready_fd, .events = POLLIN };
+	if (poll(all, count + 1, timeout) > 0 && all[count].revents)
+		eventfd_read(pump->ready_fd, &batches);
+}
+
+bool op_pump_drain(op_pump *pump, op_record_sink *sink, void *data, GError **error)
+{
+	for (int count = g_async_queue_length(pump->full); count > 0; count--)
+		if (!take_batch(pump, sink, data, error))
+			return false;
+	return true;
+}
+
+bool op_pump_stop(op_pump *pump, op_record_sink *sink, void *data, GError **error)
+{
+	eventfd_write(pump->stop_fd, 1);
+	while (pump->thread)
+		if (!take_batch(pump, sink, data, error))
+			return false;
+	return true;
+}

@@ -1,0 +1,122 @@
+#include "pe_profiling/live/ring.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define LARGEST_RECORD 65536
+#define LARGEST_TASK_RECORD (PATH_MAX + 256)
+
+bool op_ring_map(struct op_ring *ring, int fd, size_t size)
+{
+	size_t page = getpagesize();
+	unsigned char *base = mmap(NULL, page + size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+
+	if (base == MAP_FAILED)
+		return false;
+	*ring = (struct op_ring){ .control = (void *)base, .data = base + page, .size = size };
+	return true;
+}
+
+void op_ring_unmap(struct op_ring *ring)
+{
+	if (ring->control)
+		munmap(ring->control, getpagesize() + ring->size);
+	g_free(ring->scratch);
+	*ring = (struct op_ring){ 0 };
+}
+
+/* Decodes the record at the tail.  Headers are aligned, so they never wrap. */
+static bool peek(struct op_ring *ring, const op_layout *layout, GError **error)
+{
+	size_t offset = ring->tail & (ring->size - 1), to_end = ring->size - offset;
+	const void *bytes = ring->data + offset;
+	size_t size = ((const struct perf_event_header *)bytes)->size;
+
+	/* Another CPU wrote them.  The next is likely as long as this, and its ends are read first.
+	 */
+	__builtin_prefetch(ring->data + ((offset + size) & (ring->size - 1)));
+	__builtin_prefetch(ring->data + ((offset + 2 * size - 1) & (ring->size - 1)));
+	if (size > to_end) {
+		if (!ring->scratch)
+			ring->scratch = g_malloc(LARGEST_RECORD);
+		memcpy(mempcpy(ring->scratch, bytes, to_end), ring->data, size - to_end);
+		bytes = ring->scratch;
+	}
+	return op_record_decode(layout, bytes, size, &ring->next, error);
+}
+
+static void consume(struct op_ring *ring)
+{
+	uint64_t used = __atomic_load_n(&ring->control->data_head, __ATOMIC_RELAXED) - ring->tail;
+
+	ring->was_full |= used + LARGEST_RECORD > ring->size;
+	ring->tail += ring->next.size;
+	__atomic_store_n(&ring->control->data_tail, ring->tail, __ATOMIC_RELEASE);
+}
+
+/*
+ * The kernel reports a loss only with the next record that fits.  Samples on other rings must not
+ * be trusted until then, so the loss is assumed as soon as a ring that has filled runs out.
+ */
+static bool deliver(struct op_ring *ring, op_record_sink *sink, void *data, GError **error)
+{
+	const struct op_record *next = &ring->next;
+	struct op_record loss;
+
+	if (!ring->tells_of_tasks)
+		return sink(next, data, error);
+	loss = (struct op_record){ PERF_RECORD_LOST, OP_RECORD_MISC_TASKS_LOST,
+				   .time = next->time };
+	if (next->type == PERF_RECORD_LOST)
+		return sink(&loss, data, error);
+	return sink(next, data, error) &&
+	       (!ring->is_full || ring->tail + next->size != ring->head ||
+		sink(&loss, data, error));
+}
+
+/* Restores a heap of rings, earliest first, whose entry at @index may be too late for its place. */
+static void sink_down(struct op_ring **heap, size_t count, size_t index)
+{
+	for (size_t child; (child = 2 * index + 1) < count; index = child) {
+		struct op_ring *late = heap[index];
+
+		child += child + 1 < count && heap[child + 1]->next.time < heap[child]->next.time;
+		if (late->next.time <= heap[child]->next.time)
+			break;
+		heap[index] = heap[child];
+		heap[child] = late;
+	}
+}
+
+bool op_rings_drain(struct op_ring *rings, size_t count, const op_layout *layout, uint64_t horizon,
+		    op_record_sink *sink, void *data, GError **error)
+{
+	g_autofree struct op_ring **heap = g_new(struct op_ring *, count);
+	size_t active = 0;
+
+	for (struct op_ring *ring = rings; ring < rings + count; ring++) {
+		if (ring->control)
+			ring->head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
+		if (ring->tail == ring->head)
+			continue;
+		ring->is_full = ring->head - ring->tail + LARGEST_TASK_RECORD > ring->size;
+		if (!peek(ring, layout, error))
+			return false;
+		heap[active++] = ring;
+	}
+	for (size_t i = active / 2; i-- > 0;)
+		sink_down(heap, active, i);
+	while (active && heap[0]->next.time <= horizon) {
+		struct op_ring *ring = heap[0];
+
+		if (!deliver(ring, sink, data, error))
+			return false;
+		consume(ring);
+		if (ring->tail == ring->head)
+			heap[0] = heap[--active];
+		else if (!peek(ring, layout, error))
+			return false;
+		sink_down(heap, active, 0);
+	}
+	return true;
+}

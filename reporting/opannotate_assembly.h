@@ -1,6 +1,0 @@
-#pragma once
-
-#include "reporting/opannotate_options.h"
-
-/* opannotate --assembly: lists the selected functions of each image that has a file. */
-bool opannotate_assembly(const opannotate_options *options, op_profile *profile, GError **error);
