@@ -4,6 +4,8 @@
 #include <json_object.h>
 #include <math.h>
 
+#include "libutil/text.h"
+
 static FILE *begin_value(op_json *json, const char *key)
 {
 	if (json->after_value)
@@ -63,11 +65,8 @@ void op_json_string(op_json *json, const char *key, const char *text)
 /* Stacks are long lists of numbers, and fprintf() would be most of the time. */
 static inline void write_digits(FILE *out, uint64_t number, unsigned base)
 {
-	char digits[20], *start = digits + sizeof(digits);
+	char digits[20], *start = op_put_digits_before(digits + sizeof(digits), number, base);
 
-	do
-		*--start = "0123456789abcdef"[number % base];
-	while (number /= base);
 	fwrite_unlocked(start, 1, digits + sizeof(digits) - start, out);
 }
 

@@ -11,6 +11,15 @@ bool op_parse_u64(const char *text, unsigned base, uint64_t *value);
 /* The same, in decimal or after 0x in hexadecimal: a leading zero does not mean octal. */
 bool op_parse_decimal_or_hex(const char *text, uint64_t *value);
 
+/* Writes @number, in a @base up to 16, just before @end, and returns where it starts. */
+static inline char *op_put_digits_before(char *end, uint64_t number, unsigned base)
+{
+	do
+		*--end = "0123456789abcdef"[number % base];
+	while (number /= base);
+	return end;
+}
+
 /* Splits at commas; "\," is a comma.  Blanks around items, and empty items, are dropped. */
 GStrv op_split_list(const char *text);
 

@@ -3,8 +3,8 @@
 #include <sys/sysmacros.h>
 
 #include "libop/convert/mapped_file.h"
-#include "libop/image/kernel.h"
 #include "libop/image/kernel_parts.h"
+#include "libop/image/vdso.h"
 
 #define DELETED " (deleted)"
 /* Files are opened when they are mapped, before they can vanish; beyond this, when they are hit. */

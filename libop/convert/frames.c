@@ -56,10 +56,9 @@ static void add_calls(op_frames *frames, op_tracker *tracker, struct op_process 
 		      struct op_cursor calls, struct op_run_totals *totals)
 {
 	while (op_cursor_left(&calls)) {
-		uint64_t from = op_cursor_u64(&calls);
+		uint64_t from = op_next_branch(&calls).from;
 		uint32_t site = op_tracker_site(tracker, process, from, false);
 
-		op_cursor_take(&calls, 2 * sizeof(uint64_t));
 		if (site == OP_NONE)
 			totals->unmapped_frames++;
 		else

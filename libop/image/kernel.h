@@ -24,9 +24,3 @@ op_image *op_kernel_image_soon(uint64_t *size, GThread **saver);
  * NULL, from the start of the text.
  */
 op_image *op_kallsyms_image(const char *path, const char *first_symbol, GError **error);
-
-/* The vdso that processes of our own word size have; NULL if there is none. */
-op_image *op_vdso_image(void);
-
-/* The one that the living process @pid has at @start; NULL if that cannot be read. */
-op_image *op_process_vdso_image(uint32_t pid, uint64_t start, uint64_t size);

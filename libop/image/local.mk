@@ -57,4 +57,6 @@ libop_libop_a_SOURCES += \
 	libop/image/split_dwarf.h \
 	libop/image/symtab.c \
 	libop/image/symtab.h \
+	libop/image/vdso.c \
+	libop/image/vdso.h \
 	libop/image/vdso_x86.c

@@ -2,7 +2,6 @@
 #include "libutil/error.h"
 
 #define WORD sizeof(uint64_t)
-#define BRANCH_WORDS 3
 #define BRANCH_COUNTERS (1 << 19) /* of branch_sample_type, since Linux 6.8 */
 /* The kernel's types are below this; the rest are the recorders' own and have no trailing id. */
 #define FIRST_USER_TYPE 64
@@ -123,7 +122,7 @@ static void read_sample(struct op_cursor *cur, const struct perf_event_attr *att
 		uint64_t count = op_cursor_u64(cur);
 
 		u64_if(cur, attr->branch_sample_type & PERF_SAMPLE_BRANCH_HW_INDEX, 0);
-		slice_into(&sample->branches, cur, count, BRANCH_WORDS * WORD);
+		slice_into(&sample->branches, cur, count, sizeof(struct op_branch));
 		sample->branches_are_calls =
 			attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK;
 		op_cursor_slice(cur, attr->branch_sample_type & BRANCH_COUNTERS ? count : 0, WORD);

@@ -28,13 +28,26 @@ struct op_sample {
 	struct op_cursor read;	    /* laid out by read_format */
 	struct op_cursor callchain; /* u64 addresses and context markers, innermost first */
 	struct op_cursor raw;
-	struct op_cursor branches; /* u64 from, to and flags, latest first */
+	struct op_cursor branches; /* for op_next_branch(), latest first */
 	bool branches_are_calls;   /* they are the user stack */
 	struct op_cursor regs;	   /* a u64 for each bit of sample_regs_user */
 	struct op_cursor stack;	   /* the part of the user stack that was really copied */
 	uint64_t stack_room;	   /* how much could have been */
 	struct op_cursor rest;	   /* see struct op_sample_rest */
 };
+
+struct op_branch {
+	uint64_t from, to, flags;
+};
+
+static inline struct op_branch op_next_branch(struct op_cursor *branches)
+{
+	struct op_branch branch = { .from = op_cursor_u64(branches) };
+
+	branch.to = op_cursor_u64(branches);
+	branch.flags = op_cursor_u64(branches);
+	return branch;
+}
 
 /* The fields after the user stack, which few need. */
 struct op_sample_rest {

@@ -3,6 +3,7 @@
 #include <sys/utsname.h>
 
 #include "libop/image/kernel.h"
+#include "libop/image/vdso.h"
 #include "libutil/error.h"
 
 /* What perf calls each in its list of build ids. */

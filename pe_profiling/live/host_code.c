@@ -1,6 +1,7 @@
 #include "pe_profiling/live/host_code.h"
 
 #include "libop/image/kernel.h"
+#include "libop/image/vdso.h"
 #include "libop/record/record.h"
 #include "libutil/error.h"
 

@@ -32,8 +32,7 @@ static bool peek(struct op_ring *ring, const op_layout *layout, GError **error)
 	const void *bytes = ring->data + offset;
 	size_t size = ((const struct perf_event_header *)bytes)->size;
 
-	/* Another CPU wrote them.  The next is likely as long as this, and its ends are read first.
-	 */
+	/* Fetches both ends of the next, which another CPU wrote, if it is as long as this. */
 	__builtin_prefetch(ring->data + ((offset + size) & (ring->size - 1)));
 	__builtin_prefetch(ring->data + ((offset + 2 * size - 1) & (ring->size - 1)));
 	if (size > to_end) {

@@ -9,9 +9,9 @@
 
 #include "libutil/error.h"
 #include "libutil/file.h"
+#include "libutil/text.h"
 
 #define LONGEST_FIRST_LINE 256
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* As the kernel has it, all that follows the interpreter is one argument. */
 static bool add_interpreter(GPtrArray *words, const char *path, GError **error)
@@ -22,7 +22,7 @@ static bool add_interpreter(GPtrArray *words, const char *path, GError **error)
 	if (fd < 0)
 		return false;
 	op_read_fully(fd, start, LONGEST_FIRST_LINE);
-	line += g_str_has_prefix(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+	line += op_skip_byte_order_mark(start) - start;
 	line[strcspn(line, "\r\n")] = '\0';
 	if (g_str_has_prefix(line, "#!")) {
 		g_auto(GStrv) parts = g_strsplit_set(g_strstrip(line + strlen("#!")), " \t", 2);

@@ -1,8 +1,6 @@
 /* Samples as JSON objects, one on a line. */
 #include "pe_profiling/opscript/script_stream.h"
 
-#define BRANCH_FLAGS_SIZE sizeof(uint64_t)
-
 static void write_place(op_json *json, uint64_t address, const struct op_place *place)
 {
 	op_json_address(json, "ip", address);
@@ -26,10 +24,11 @@ static void write_branches(op_json *json, struct op_cursor branches)
 {
 	op_json_open(json, "branches", '[');
 	while (op_cursor_left(&branches)) {
+		struct op_branch branch = op_next_branch(&branches);
+
 		op_json_open(json, NULL, '{');
-		op_json_address(json, "from", op_cursor_u64(&branches));
-		op_json_address(json, "to", op_cursor_u64(&branches));
-		op_cursor_take(&branches, BRANCH_FLAGS_SIZE);
+		op_json_address(json, "from", branch.from);
+		op_json_address(json, "to", branch.to);
 		op_json_close(json, '}');
 	}
 	op_json_close(json, ']');

@@ -1,10 +1,10 @@
 /* Samples as perf script lays them out, without printf(), which would take most of the time. */
 #include "libutil/clock.h"
+#include "libutil/text.h"
 #include "pe_profiling/opscript/script_stream.h"
 
 #define NUMBER_ROOM 24
 #define ADDRESS_WIDTH 16
-#define DIGITS "0123456789abcdef"
 
 /* Adds @size bytes to the line, and returns them to be filled. */
 static inline char *extend(GString *line, size_t size)
@@ -30,11 +30,9 @@ static inline void put(GString *line, const char *text)
 
 static inline void put_number(GString *line, uint64_t number, unsigned base, size_t width, char pad)
 {
-	char digits[NUMBER_ROOM], *end = digits + sizeof(digits), *start = end;
+	char digits[NUMBER_ROOM], *end = digits + sizeof(digits);
+	const char *start = op_put_digits_before(end, number, base);
 
-	do
-		*--start = DIGITS[number % base];
-	while (number /= base);
 	put_right(line, start, end - start, width, pad);
 }
 
@@ -73,11 +71,9 @@ static void put_moment(GString *line, const struct op_record *sample, uint64_t s
 
 static inline void put_place(GString *line, uint64_t address, const struct op_place *place)
 {
-	char *at = (char *)memset(extend(line, ADDRESS_WIDTH), ' ', ADDRESS_WIDTH) + ADDRESS_WIDTH;
+	char *column = memset(extend(line, ADDRESS_WIDTH), ' ', ADDRESS_WIDTH);
 
-	do
-		*--at = DIGITS[address % 16];
-	while (address /= 16);
+	op_put_digits_before(column + ADDRESS_WIDTH, address, 16);
 	put_right(line, place->text, place->text_length, 0, ' ');
 }
 

@@ -8,6 +8,10 @@
 #define FLAME_GRAPH (OP_FORMAT_COMPARES | OP_FORMAT_JOINS_PERIODS)
 #define ADDS_COUNTS (OP_FORMAT_ONLY_COUNTS | OP_FORMAT_JOINS_PERIODS)
 
+/*
+ * The letters stand for --accumulated, --details, --long-filenames (f), --debug-info (g),
+ * --no-header, --reverse-sort, --sort and --show-address (w).
+ */
 static const struct op_format formats[] = {
 	{ "text", ".txt", NULL, OP_FORMAT_COMPARES, "", "afgw" },
 	{ "xml", NULL, op_write_xml, OP_FORMAT_ONLY_COUNTS, "s", NULL },
