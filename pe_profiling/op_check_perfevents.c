@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "libop/event/resolver.h"
-#include "libop/image/kernel.h"
+#include "libop/image/kallsyms.h"
 #include "libutil/cli.h"
 #include "libutil/file.h"
 #include "pe_profiling/live/perf_event.h"

@@ -1,74 +1,24 @@
 #include "libop/image/kernel.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "libutil/cursor.h"
 #include "libutil/error.h"
 #include "libutil/file.h"
 #include "libutil/places.h"
-#include "libutil/text.h"
 
-#define KALLSYMS "/proc/kallsyms"
-#define LONGEST_LINE 1024
-#define READ_SIZE (1 << 14) /* stdio would ask /proc for a kilobyte at a time */
-
-/* Reads one "ADDRESS TYPE NAME" line into @line, and points @symbol into it. */
-static bool next_symbol(FILE *list, char line[LONGEST_LINE], struct op_symbol *symbol)
+static op_symtab *read_text_symbols(op_kallsyms *list, const char *first_symbol)
 {
-	char *rest;
-
-	if (!fgets_unlocked(line, LONGEST_LINE, list))
-		return false;
-	/* strtoull() would be a third of our time on 100,000 lines. */
-	symbol->address = 0;
-	for (rest = (char *)op_skip_byte_order_mark(line); g_ascii_isxdigit(*rest); rest++)
-		symbol->address = symbol->address << 4 | ((*rest & 0xf) + 9 * (*rest >> 6));
-	rest += strnlen(rest, strlen(" T "));
-	rest[strcspn(rest, " \t\r\n")] = '\0';
-	symbol->name = rest;
-	return true;
-}
-
-/* Reads no further than it must: the kernel makes each line only when it is asked for. */
-static uint64_t read_to_text(FILE *list, const char *first_symbol)
-{
-	char line[LONGEST_LINE];
-	struct op_symbol symbol;
-
-	while (next_symbol(list, line, &symbol))
-		if (first_symbol ? !strcmp(symbol.name, first_symbol) :
-				   !strcmp(symbol.name, "_text") || !strcmp(symbol.name, "_stext"))
-			return symbol.address;
-	return 0;
-}
-
-uint64_t op_kernel_text_start(void)
-{
-	FILE *list = fopen(KALLSYMS, "re");
-	uint64_t start = list ? read_to_text(list, NULL) : 0;
-
-	if (list)
-		fclose(list);
-	return start;
-}
-
-static op_symtab *read_text_symbols(FILE *list, const char *first_symbol)
-{
-	uint64_t start = read_to_text(list, first_symbol);
+	uint64_t start = op_kallsyms_find_text(list, first_symbol);
 	g_autoptr(op_symtab) table = op_symtab_new(NULL, 0);
-	char line[LONGEST_LINE];
-	struct op_symbol symbol;
 	uint32_t rank = 0; /* of aliases, the last wins */
 
-	while (start && next_symbol(list, line, &symbol)) {
-		bool at_end = !strcmp(symbol.name, "_etext");
+	while (start && op_kallsyms_next(list)) {
+		bool at_end = !strcmp(list->name, "_etext");
+		struct op_symbol symbol = { list->name, list->address - start,
+					    at_end ? 0 : UINT32_MAX };
 
-		if (!*symbol.name)
-			continue;
-		symbol.address -= start;
-		symbol.size = at_end ? 0 : UINT32_MAX;
 		op_symtab_add(table, &symbol, at_end, rank++);
 		if (at_end) {
 			op_symtab_finish(table);
@@ -112,16 +62,9 @@ static op_symtab *load_cached(int cache, const char *name)
 
 static op_symtab *load_listed(void)
 {
-	FILE *list = fopen(KALLSYMS, "re");
-	char buffer[READ_SIZE];
-	op_symtab *table;
+	g_autoptr(op_kallsyms) list = op_kallsyms_open(OP_RUNNING_KALLSYMS);
 
-	if (!list)
-		return NULL;
-	setvbuf(list, buffer, _IOFBF, sizeof(buffer));
-	table = read_text_symbols(list, NULL);
-	fclose(list);
-	return table;
+	return list ? read_text_symbols(list, NULL) : NULL;
 }
 
 struct cache_entry {
@@ -179,17 +122,16 @@ op_image *op_kernel_image(uint64_t *size)
 
 op_image *op_kallsyms_image(const char *path, const char *first_symbol, GError **error)
 {
-	FILE *list = fopen(path, "re");
+	g_autoptr(op_kallsyms) list = op_kallsyms_open(path);
 	op_symtab *table = list ? read_text_symbols(list, first_symbol) : NULL;
 
 	if (!list) {
 		op_set_errno_error(error, "cannot open %s", path);
 		return NULL;
 	}
-	fclose(list);
 	if (!table)
 		op_set_error(error, OP_ERROR_INVALID,
-			     "%s has no addresses for the kernel's text. Copy " KALLSYMS
+			     "%s has no addresses for the kernel's text. Copy " OP_RUNNING_KALLSYMS
 			     " as root: others see only zeros.",
 			     path);
 	return table ? op_image_from_symbols(table, NULL) : NULL;

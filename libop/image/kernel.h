@@ -2,9 +2,7 @@
 #pragma once
 
 #include "libop/image/image.h"
-
-/* Where its text begins in this boot; 0 if that is hidden from this user. */
-uint64_t op_kernel_text_start(void);
+#include "libop/image/kallsyms.h"
 
 struct op_build_id op_kernel_build_id(void);
 /* That in a file of ELF notes, as /sys has for the kernel and each module. */

@@ -122,20 +122,15 @@ struct reader {
 	GArray *bpf_functions;
 };
 
-/* ADDRESS TYPE NAME, a tab, and [OWNER]. */
-static void take_line(struct reader *reader, char *line)
+static void take_line(struct reader *reader, const op_kallsyms *line)
 {
 	const struct op_kernel_part *modules = (const struct op_kernel_part *)reader->parts->data;
-	char *owner = strrchr(line, '['), *rest;
-	struct op_symbol symbol = { .address = owner ? g_ascii_strtoull(line, &rest, 16) : 0 };
+	struct op_symbol symbol = { .name = line->name, .address = line->address };
+	const char *owner = line->owner;
 	size_t count;
 
-	if (!symbol.address || owner - rest <= 3 || !strchr("tTwW", rest[1]))
+	if (!*owner || !symbol.address || !strchr("tTwW", line->type))
 		return;
-	symbol.name = rest + 3;
-	*owner++ = '\0';
-	g_strchomp(rest);
-	owner[strcspn(owner, "]")] = '\0';
 	if (!strcmp(owner, "bpf") || g_str_has_prefix(owner, "__builtin__")) {
 		struct op_kernel_part part =
 			op_kernel_function(symbol.name, symbol.address,
@@ -150,19 +145,15 @@ static void take_line(struct reader *reader, char *line)
 		return;
 	symbol.address -= modules[count].start;
 	symbol.size = modules[count].size - symbol.address;
-	op_symtab_add(reader->symbols[count], &symbol, false, g_ascii_isupper(rest[1]));
+	op_symtab_add(reader->symbols[count], &symbol, false, g_ascii_isupper(line->type));
 }
 
 static void read_symbols(struct reader *reader, const char *path)
 {
-	FILE *list = fopen(path, "re");
-	g_autofree char *line = NULL;
-	size_t room = 0;
+	g_autoptr(op_kallsyms) list = op_kallsyms_open(path);
 
-	while (list && getline(&line, &room, list) > 0)
-		take_line(reader, line);
-	if (list)
-		fclose(list);
+	while (list && op_kallsyms_next(list))
+		take_line(reader, list);
 }
 
 op_image *op_module_image(const char *kallsyms, const char *name, uint64_t start, uint64_t size)

@@ -40,6 +40,8 @@ libop_libop_a_SOURCES += \
 	libop/image/jit_log.h \
 	libop/image/jit_object.c \
 	libop/image/jit_object.h \
+	libop/image/kallsyms.c \
+	libop/image/kallsyms.h \
 	libop/image/kernel.c \
 	libop/image/kernel.h \
 	libop/image/kernel_parts.c \
