@@ -3,17 +3,23 @@
 #include <libdeflate.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <zstd.h>
 
 #include "libutil/parallel.h"
 
-/* No deflate stream grows more. */
+/* No deflate stream grows more, nor does any real debug information in zstd. */
 #define MOST_INFLATION 1032
+
+#ifndef ELFCOMPRESS_ZSTD
+#define ELFCOMPRESS_ZSTD 2
+#endif
 
 struct inflation {
 	Elf_Scn *section;
 	struct op_cursor deflated;
 	void *bytes; /* NULL if the stream is damaged */
 	size_t size;
+	bool is_zstd;
 };
 
 static Elf_Scn *find_section(const op_elf_file *file, const char *name, bool *is_old)
@@ -45,7 +51,7 @@ static bool plan(const op_elf_file *file, const char *name, struct inflation *jo
 		elf_compress_gnu(section, 0, 0);
 	if (is_old || !gelf_getchdr(section, &header))
 		return false;
-	if (header.ch_type != ELFCOMPRESS_ZLIB) {
+	if (header.ch_type != ELFCOMPRESS_ZLIB && header.ch_type != ELFCOMPRESS_ZSTD) {
 		elf_compress(section, 0, 0);
 		return false;
 	}
@@ -53,7 +59,8 @@ static bool plan(const op_elf_file *file, const char *name, struct inflation *jo
 	if (!data || header.ch_size / MOST_INFLATION > data->d_size)
 		return false;
 	*job = (struct inflation){ section, op_cursor_over(data->d_buf, data->d_size, false),
-				   .size = header.ch_size };
+				   .size = header.ch_size,
+				   .is_zstd = header.ch_type == ELFCOMPRESS_ZSTD };
 	return op_cursor_take(&job->deflated, gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT));
 }
 
@@ -69,17 +76,31 @@ static void *allocate(size_t size)
 }
 
 /* libdeflate takes less than half the time of zlib, which libelf would use. */
+static bool unpack_zlib(const struct inflation *job, const void *stream, size_t size)
+{
+	struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+	bool ok = inflater &&
+		  !libdeflate_zlib_decompress(inflater, stream, size, job->bytes, job->size, NULL);
+
+	libdeflate_free_decompressor(inflater);
+	return ok;
+}
+
+/* libelf knows zstd only from 0.189 on, and only if it was built with it. */
+static bool unpack_zstd(const struct inflation *job, const void *stream, size_t size)
+{
+	return ZSTD_decompress(job->bytes, job->size, stream, size) == job->size;
+}
+
 static void inflate(size_t index, void *jobs)
 {
 	struct inflation *job = (struct inflation *)jobs + index;
-	struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+	size_t size = op_cursor_left(&job->deflated);
+	const void *stream = op_cursor_take(&job->deflated, size);
 
-	job->bytes = inflater ? allocate(job->size) : NULL;
-	if (job->bytes &&
-	    libdeflate_zlib_decompress(inflater, job->deflated.data + job->deflated.pos,
-				       op_cursor_left(&job->deflated), job->bytes, job->size, NULL))
+	job->bytes = allocate(job->size);
+	if (job->bytes && !(job->is_zstd ? unpack_zstd : unpack_zlib)(job, stream, size))
 		g_clear_pointer(&job->bytes, g_free);
-	libdeflate_free_decompressor(inflater);
 }
 
 static void replace_section(const op_elf_file *file, const struct inflation *job)
