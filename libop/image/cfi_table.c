@@ -95,11 +95,19 @@ static struct op_cursor next_entry(const op_cfi_table *table, struct op_cursor *
 	return body;
 }
 
-/* Each letter after a CIE's "z" stands for something in @data. */
-static bool read_augmentation(const char *letters, struct op_cursor data,
+/* Each letter after a CIE's "z" stands for something in the data that @cie is at. */
+static bool read_augmentation(const char *letters, struct op_cursor *cie,
 			      struct op_cfi_entry *entry)
 {
-	for (; *letters && !data.overrun; letters++) {
+	struct op_cursor data;
+
+	if (*letters != 'z') {
+		/* This is how the GNU assembler marks a signal frame in .debug_frame. */
+		entry->is_signal = !strcmp(letters, "S");
+		return !*letters || entry->is_signal;
+	}
+	data = op_cursor_slice(cie, op_cursor_varint(cie), 1);
+	while (*++letters && !data.overrun) {
 		if (*letters == 'R')
 			entry->address_encoding = op_cursor_u8(&data);
 		else if (*letters == 'P')
@@ -130,10 +138,7 @@ static const char *read_cie(const op_cfi_table *table, uint64_t offset, struct o
 	*entry = (struct op_cfi_entry){ .table = table, .code_step = op_cursor_varint(&cur) };
 	entry->data_step = op_cursor_signed_varint(&cur);
 	entry->return_register = version == 1 ? op_cursor_u8(&cur) : op_cursor_varint(&cur);
-	if (*augmentation &&
-	    (*augmentation != 'z' ||
-	     !read_augmentation(augmentation + 1, op_cursor_slice(&cur, op_cursor_varint(&cur), 1),
-				entry)))
+	if (!read_augmentation(augmentation, &cur, entry))
 		return NULL;
 	entry->common_program = cur;
 	return offset == UINT64_MAX && !cur.overrun ? augmentation : NULL;
@@ -152,7 +157,7 @@ static bool read_entry(const op_cfi_table *table, struct op_cursor *entries,
 	entry->span.start = op_cfi_entry_read_address(entry, &cur);
 	entry->span.end =
 		entry->span.start + read_number(&cur, entry->address_encoding, table->word_size);
-	if (*augmentation)
+	if (*augmentation == 'z')
 		op_cursor_take(&cur, op_cursor_varint(&cur));
 	entry->program = cur;
 	return !cur.overrun;

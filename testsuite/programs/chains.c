@@ -21,6 +21,9 @@ static KEPT void leaf(void)
 
 static KEPT void repeat(void (*work)(void), long milliseconds)
 {
+#ifdef WITH_SIGNAL_FRAME
+	__asm__(".cfi_signal_frame");
+#endif
 	REPEAT_FOR (1000 * milliseconds)
 		work();
 }
