@@ -3,12 +3,15 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "libop/session/statistics.h"
 #include "libutil/error.h"
 #include "libutil/sort.h"
 #include "libutil/text.h"
 
 /* How often two runs of the same code may have anything at all marked, however many functions. */
 #define FALSE_ALARM_RATE 0.001
+/* It keeps the count of a damaged recording within 64 bits. */
+#define MOST_LOST 0x1p62
 
 /* The copies that an optimiser makes of a function come and go from build to build. */
 static size_t length_before_clone(const char *name)
@@ -119,6 +122,28 @@ static void measure_noise(op_comparison *comparison)
 
 	comparison->noise_factor = sigmas * sqrt(before + after);
 	comparison->finer_side = before == after ? OP_SIDES : before < after ? OP_BEFORE : OP_AFTER;
+	for (int side = 0; side < OP_SIDES; side++) {
+		uint64_t lost = op_session_totals(comparison->profiles[side]->session).lost;
+
+		comparison->lost[side] =
+			(uint64_t)MIN((double)lost * mean_period(comparison, side), MOST_LOST);
+	}
+}
+
+static bool is_beyond_luck(const op_comparison *comparison, const struct op_weight sides[OP_SIDES])
+{
+	double before = (double)sides[OP_BEFORE].period, after = (double)sides[OP_AFTER].period;
+	double cost = (before + after) / 2;
+
+	if (comparison->finer_side != OP_SIDES)
+		cost = MAX(cost, (double)sides[comparison->finer_side].period);
+	return fabs(after - before) > comparison->noise_factor * sqrt(cost);
+}
+
+static void judge(const op_comparison *comparison, struct op_change *change)
+{
+	change->beyond_noise = op_comparison_is_beyond_noise(comparison, change->sides);
+	change->is_unsure = !change->beyond_noise && is_beyond_luck(comparison, change->sides);
 }
 
 op_comparison *op_comparison_new(op_profile *before, op_profile *after, GError **error)
@@ -137,10 +162,8 @@ op_comparison *op_comparison_new(op_profile *before, op_profile *after, GError *
 	add_side(comparison, OP_AFTER);
 	measure_noise(comparison);
 	for (uint32_t i = 0; i < comparison->changes.len; i++)
-		comparison->changes.rows[i].beyond_noise = op_comparison_is_beyond_noise(
-			comparison, comparison->changes.rows[i].sides);
-	comparison->total.beyond_noise =
-		op_comparison_is_beyond_noise(comparison, comparison->total.sides);
+		judge(comparison, &comparison->changes.rows[i]);
+	judge(comparison, &comparison->total);
 	return comparison;
 }
 
@@ -156,12 +179,23 @@ void op_comparison_free(op_comparison *comparison)
 bool op_comparison_is_beyond_noise(const op_comparison *comparison,
 				   const struct op_weight sides[OP_SIDES])
 {
-	double before = (double)sides[OP_BEFORE].period, after = (double)sides[OP_AFTER].period;
-	double cost = (before + after) / 2;
+	enum op_side less = sides[OP_AFTER].period < sides[OP_BEFORE].period ? OP_AFTER : OP_BEFORE;
+	struct op_weight closest[OP_SIDES] = { sides[OP_BEFORE], sides[OP_AFTER] };
 
-	if (comparison->finer_side != OP_SIDES)
-		cost = MAX(cost, (double)sides[comparison->finer_side].period);
-	return fabs(after - before) > comparison->noise_factor * sqrt(cost);
+	/* Losses come in bursts, so one function may have had them all. */
+	closest[less].period +=
+		MIN(comparison->lost[less], sides[!less].period - sides[less].period);
+	return is_beyond_luck(comparison, closest);
+}
+
+struct op_change op_comparison_worst_total(const op_comparison *comparison)
+{
+	struct op_change worst = comparison->total;
+
+	worst.sides[OP_AFTER].period += comparison->lost[OP_AFTER];
+	worst.beyond_noise = is_beyond_luck(comparison, worst.sides);
+	worst.is_unsure = false;
+	return worst;
 }
 
 double op_change_amount(const struct op_change *change)

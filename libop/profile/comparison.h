@@ -17,6 +17,7 @@ struct op_change {
 	/* The key ends here. */
 	struct op_weight sides[OP_SIDES];
 	bool beyond_noise;
+	bool is_unsure; /* luck does not explain it, but lost samples may */
 };
 
 typedef struct op_comparison {
@@ -31,6 +32,7 @@ typedef struct op_comparison {
 	 */
 	double noise_factor;
 	enum op_side finer_side; /* OP_SIDES if the periods are equal */
+	uint64_t lost[OP_SIDES]; /* the cost of the samples that each side lost */
 	GStringChunk *strings;
 } op_comparison;
 
@@ -46,9 +48,12 @@ op_comparison *op_comparison_new(op_profile *before, op_profile *after, GError *
 void op_comparison_free(op_comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_comparison, op_comparison_free)
 
-/* Whether two costs differ by more than the luck of sampling explains. */
+/* Whether two costs differ by more than the luck of sampling and lost samples explain. */
 bool op_comparison_is_beyond_noise(const op_comparison *comparison,
 				   const struct op_weight sides[OP_SIDES]);
+
+/* The total as it would be if all that the later side lost belonged to it. */
+struct op_change op_comparison_worst_total(const op_comparison *comparison);
 
 /* After less before, in the unit of the event, and that in percent: infinite for what is new. */
 double op_change_amount(const struct op_change *change);

@@ -276,6 +276,8 @@ static bool write_sample_files(op_store *store, GHashTable *stamps, GError **err
 	    op_sample_tree_write(store->current, store->session, stamps, error))
 		return true;
 	remove_sample_files(store, NULL);
+	g_prefix_error(error, "all samples are kept and reports work, but OProfile's own sample "
+			      "files are missing: ");
 	return false;
 }
 

@@ -40,7 +40,7 @@ static void write_side(FILE *out, const char *title, const op_comparison *compar
 static const char *verdict(const op_comparison *comparison, const struct op_change *change)
 {
 	if (!change->beyond_noise)
-		return "noise";
+		return change->is_unsure ? "unsure" : "noise";
 	if (in_time(comparison))
 		return op_change_amount(change) > 0 ? "slower" : "faster";
 	return op_change_amount(change) > 0 ? "more" : "fewer";

@@ -62,10 +62,20 @@ bool opreport_check_diff_word(const char *const *arguments, GError **error)
 	return true;
 }
 
+static bool exceeds(const struct op_change *change, double limit)
+{
+	return change->beyond_noise && op_change_percent(change) > limit;
+}
+
 bool opreport_check_limit(const op_comparison *comparison, double limit, GError **error)
 {
 	const struct op_weight *sides = comparison->total.sides;
+	struct op_change worst = op_comparison_worst_total(comparison);
 
+	if (exceeds(&worst, limit) && !exceeds(&comparison->total, limit))
+		return op_fail(error, OP_ERROR_INVALID,
+			       "--fail-above cannot judge: the answer depends on samples that were "
+			       "lost.\nProfile again, with a larger count.");
 	return isinf(limit) || sides[OP_BEFORE].samples || sides[OP_AFTER].samples ||
 	       op_fail(error, OP_ERROR_INVALID,
 		       "--fail-above has nothing to judge: the filters leave no samples.");
@@ -75,7 +85,7 @@ bool opreport_has_regressed(const op_comparison *comparison, double limit)
 {
 	double percent = op_change_percent(&comparison->total);
 
-	if (!comparison->total.beyond_noise || percent <= limit)
+	if (!exceeds(&comparison->total, limit))
 		return false;
 	if (isinf(percent))
 		fputs("opreport: the total cost rose from nothing.\n", stderr);

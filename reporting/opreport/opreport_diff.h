@@ -12,7 +12,7 @@ GStrv opreport_baseline_words(char *const *words, const char *baseline);
 /* Refuses "--diff DIR", which could mean --diff=DIR as well as the two sessions in DIR. */
 bool opreport_check_diff_word(const char *const *arguments, GError **error);
 
-/* Refuses a @limit that guards nothing, because the filters left no samples on either side. */
+/* Refuses a @limit if the filters left no samples on either side, or lost ones would decide. */
 bool opreport_check_limit(const op_comparison *comparison, double limit, GError **error);
 
 /* Says so on standard error if the total rose by more than @limit percent, and beyond noise. */
