@@ -94,6 +94,12 @@ GArray *op_sample_file_decode(const void *bytes, size_t size, struct op_sample_h
 		struct op_sample_entry entry;
 
 		op_cursor_copy(&cur, &node, sizeof(node));
+		/* A crash of the machine leaves blocks of zeros; no writer leaves such a node. */
+		if (!node.key && !node.value && !node.next) {
+			op_set_error(error, OP_ERROR_CORRUPT, "a part of its table is blank");
+			g_array_unref(entries);
+			return NULL;
+		}
 		entry = (struct op_sample_entry){ node.key, node.value };
 		g_array_append_val(entries, entry);
 	}
