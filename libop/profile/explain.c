@@ -139,6 +139,10 @@ char *op_explain_no_samples(const op_session *session)
 	if (!session->runs->len || !session->events.len)
 		return g_strdup("The session is empty. Run operf first, or give --session-dir.");
 	run = op_session_last_run(session);
+	if (!run->finished)
+		return g_strdup_printf(
+			"The recording of \"%s\" is unfinished, and has stored none.",
+			run->command);
 	duration = op_time_between(run->started, run->stopped);
 	count = better_count(event, duration);
 	if (event->by_frequency)

@@ -62,6 +62,28 @@ GStrv op_list_sessions(const op_spec *spec, const char *session_dir)
 	return (GStrv)g_ptr_array_free(paths, false);
 }
 
+static void warn_of_unfinished(const struct op_run *run, bool is_last, const char *path,
+			       GPtrArray *warnings)
+{
+	g_autofree char *samples = g_path_get_dirname(path);
+	g_autofree char *recording = g_build_filename(samples, OP_RECORDING_NAME, NULL);
+	bool is_latest = is_last && g_str_has_suffix(path, "/current");
+	int writer = is_latest ? op_store_writer(samples) : 0;
+
+	if (writer)
+		op_note(warnings, "note: process %d is still recording %s.", writer, path);
+	else if (is_latest && !run->totals.attributed && g_file_test(recording, G_FILE_TEST_EXISTS))
+		op_note(warnings,
+			"warning: a recording in %s was cut short before it was converted.\n"
+			"Give %s to opimport before operf runs here again.",
+			path, recording);
+	else
+		op_note(warnings,
+			"warning: a recording in %s was cut short; its last second or so is "
+			"missing.",
+			path);
+}
+
 static void warn_of_gaps(const op_session *session, const char *path, GPtrArray *warnings)
 {
 	struct op_run_totals totals = op_session_totals(session);
@@ -78,25 +100,15 @@ static void warn_of_gaps(const op_session *session, const char *path, GPtrArray 
 			"WARNING! Some of the events were throttled. The kernel paused sampling, "
 			"so busy periods count for too little; a larger count avoids that.");
 	for (uint32_t i = 0; i < session->runs->len; i++) {
-		int writer;
+		const struct op_run *run = op_session_run(session, i);
 
-		if (op_session_run(session, i)->missed_cpus)
+		if (run->missed_cpus)
 			op_note(warnings,
 				"warning: a recording in %s lacks what ran on CPUs that came "
 				"online during it.",
 				path);
-		if (op_session_run(session, i)->finished)
-			continue;
-		writer = i + 1 == session->runs->len && g_str_has_suffix(path, "/current") ?
-				 op_store_writer(samples) :
-				 0;
-		if (writer)
-			op_note(warnings, "note: process %d is still recording %s.", writer, path);
-		else
-			op_note(warnings,
-				"warning: a recording in %s was cut short; its last second or so "
-				"is missing.",
-				path);
+		if (!run->finished)
+			warn_of_unfinished(run, i + 1 == session->runs->len, path, warnings);
 	}
 }
 

@@ -4,6 +4,8 @@
 #include "libop/session/session.h"
 
 #define OP_DEFAULT_SESSION_DIR "oprofile_data"
+/* The raw recording, in samples/. */
+#define OP_RECORDING_NAME "operf.data"
 
 typedef struct op_store op_store;
 

@@ -5,7 +5,6 @@
 #include "libutil/file.h"
 #include "pe_profiling/operf/operf_messages.h"
 
-#define RECORDING_NAME "operf.data"
 #define RECORDS_PER_DOT 1000000
 
 struct operf_output {
@@ -38,11 +37,6 @@ void operf_output_free(operf_output *output)
 	g_free(output);
 }
 
-static bool begin_session(operf_output *output, GError **error)
-{
-	return op_store_begin(output->store, output->session, output->options->append, error);
-}
-
 bool operf_output_begin(operf_output *output, const struct op_code_sources *sources, GError **error)
 {
 	const operf_options *options = output->options;
@@ -51,13 +45,14 @@ bool operf_output_begin(operf_output *output, const struct op_code_sources *sour
 		op_converter_new(output->session, output->layout, output->info, sources);
 	if (options->lazy_conversion || options->keep_recording) {
 		output->recording_fd = op_create_file(op_store_samples_dir(output->store),
-						      RECORDING_NAME, S_IRUSR | S_IWUSR, error);
+						      OP_RECORDING_NAME, S_IRUSR | S_IWUSR, error);
 		if (output->recording_fd < 0)
 			return false;
 		output->recording =
 			op_opfile_writer_new(output->recording_fd, output->layout, output->info);
 	}
-	return options->lazy_conversion || begin_session(output, error);
+	/* Even a lazy run begins now, or after a kill the run before it would pass for it. */
+	return op_store_begin(output->store, output->session, options->append, error);
 }
 
 /* The file may be gone by the time of a lazy conversion, when only a build id can identify it. */
@@ -114,7 +109,7 @@ static bool convert_recording(operf_output *output, GError **error)
 
 	if (output->replayed >= RECORDS_PER_DOT)
 		fputc('\n', stderr);
-	return ok && begin_session(output, error);
+	return ok;
 }
 
 bool operf_output_finish(operf_output *output, int64_t stopped, GError **error)
@@ -129,6 +124,6 @@ bool operf_output_finish(operf_output *output, int64_t stopped, GError **error)
 	if (!op_store_finish(output->store, error))
 		return false;
 	if (output->recording && !options->keep_recording)
-		unlinkat(op_store_samples_dir(output->store), RECORDING_NAME, 0);
+		unlinkat(op_store_samples_dir(output->store), OP_RECORDING_NAME, 0);
 	return true;
 }
