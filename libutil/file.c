@@ -15,6 +15,16 @@ void op_close(int *fd)
 	errno = number;
 }
 
+void op_raise_limit(int resource)
+{
+	struct rlimit limit;
+
+	if (getrlimit(resource, &limit))
+		return;
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit(resource, &limit);
+}
+
 int op_open_regular(int dir, const char *path, GError **error)
 {
 	op_autofd fd = openat(dir, path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);

@@ -8,6 +8,7 @@
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 /* The flags that open a directory, but not a link to one. */
@@ -25,6 +26,9 @@ static inline int op_steal_fd(int *fd)
 	*fd = -1;
 	return stolen;
 }
+
+/* Raises a soft limit, such as RLIMIT_NOFILE, to the hard one. */
+void op_raise_limit(int resource);
 
 /* Opens @path for reading if it is a regular file; never blocks on a FIFO.  -1 on failure. */
 int op_open_regular(int dir, const char *path, GError **error);

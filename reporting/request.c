@@ -229,6 +229,7 @@ op_profile *op_request_load(op_request *request, char *const *words, const char 
 
 		fprintf(stderr, "Using %s/samples/ for %s\n", dir, purpose);
 	}
+	op_raise_limit(RLIMIT_NOFILE); /* each binary stays open */
 	profile = op_profile_load(spec, &request->options, request->warnings, error);
 	if (!profile && error && op_error_is(*error, OP_ERROR_NOT_FOUND))
 		g_prefix_error(error, "%s ", request->program->name);

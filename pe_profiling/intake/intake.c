@@ -4,6 +4,7 @@
 
 #include "libop/convert/untimed.h"
 #include "libop/event/cpu_model.h"
+#include "libutil/file.h"
 #include "libutil/text.h"
 #include "libutil/visible.h"
 #include "pe_profiling/intake/recorded_events.h"
@@ -108,6 +109,7 @@ bool op_intake_open(op_intake *intake, char *const *words, GError **error)
 	if (intake->root && !g_file_test(intake->root, G_FILE_TEST_IS_DIR))
 		return op_fail(error, OP_ERROR_INVALID, "--root: %s is not a directory",
 			       intake->root);
+	op_raise_limit(RLIMIT_NOFILE); /* each binary stays open */
 	intake->code.sources.root = intake->root;
 	intake->unchecked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	return open_recording(intake, words[0], error) && name_events(intake, error) &&

@@ -1,7 +1,6 @@
 #include "pe_profiling/live/perf_event.h"
 
 #include <errno.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -113,18 +112,8 @@ struct perf_event_attr op_perf_dummy(struct perf_event_attr like)
 	return like;
 }
 
-static void raise_limit(int resource)
-{
-	struct rlimit limit;
-
-	if (getrlimit(resource, &limit))
-		return;
-	limit.rlim_cur = limit.rlim_max;
-	setrlimit(resource, &limit);
-}
-
 void op_raise_limits(void)
 {
-	raise_limit(RLIMIT_NOFILE);
-	raise_limit(RLIMIT_MEMLOCK);
+	op_raise_limit(RLIMIT_NOFILE);
+	op_raise_limit(RLIMIT_MEMLOCK);
 }

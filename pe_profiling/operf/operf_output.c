@@ -121,6 +121,8 @@ bool operf_output_finish(operf_output *output, int64_t stopped, GError **error)
 	    (options->lazy_conversion && !convert_recording(output, error)))
 		return false;
 	op_converter_finish(output->converter, stopped);
+	/* Its binaries may have taken every descriptor. */
+	g_clear_pointer(&output->converter, op_converter_free);
 	if (!op_store_finish(output->store, error))
 		return false;
 	if (output->recording && !options->keep_recording)
