@@ -50,14 +50,16 @@ static void place(struct machine *machine, uint8_t target, uint8_t base, uint64_
 		(struct column){ PLACED, { target, base, in_memory, .offset = (int64_t)offset } };
 }
 
+/* The offset stays: assembly code, as in libgcrypt, returns to it with DW_CFA_def_cfa_register. */
 static void place_by_expression(struct machine *machine, uint8_t target, struct op_cursor *program,
 				bool in_memory)
 {
 	struct op_cursor bytes = op_cursor_slice(program, op_cursor_varint(program), 1);
+	int64_t offset = machine->row.columns[target].place.offset;
 
 	machine->row.columns[target] = (struct column){
 		bytes.size ? PLACED : UNDEFINED,
-		{ target, .in_memory = in_memory, .expression_size = bytes.size,
+		{ target, .in_memory = in_memory, .expression_size = bytes.size, .offset = offset,
 		  .expression = bytes.data },
 	};
 }

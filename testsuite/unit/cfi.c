@@ -57,6 +57,15 @@ UNIT_TEST(cfi, an_early_return_is_undone)
 	check_rule(program, strlen(text), 6, 16, true);
 }
 
+UNIT_TEST(cfi, the_offset_of_the_cfa_outlasts_an_expression)
+{
+	static const char text[] = "\x0e\x38"	      /* an offset of 56 */
+				   "\x0f\x02\x77\x10" /* an expression */
+				   "\x0d\x07";	      /* register 7 again */
+
+	check_rule((const uint8_t *)text, strlen(text), 0, 56, false);
+}
+
 UNIT_TEST(cfi, a_vast_register_number_costs_nothing)
 {
 	static const uint8_t program[] = { DW_CFA_offset_extended, 0xff, 0xff, 0xff, 0xff, 0x7, 1 };
