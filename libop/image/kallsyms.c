@@ -62,8 +62,5 @@ uint64_t op_kernel_text_start(void)
 {
 	g_autoptr(op_kallsyms) list = op_kallsyms_open(OP_RUNNING_KALLSYMS);
 
-	/* Its first lines are enough. */
-	if (list)
-		setvbuf(list->file, list->buffer, _IOFBF, sizeof(list->line));
 	return list ? op_kallsyms_find_text(list, NULL) : 0;
 }

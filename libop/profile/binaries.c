@@ -82,7 +82,11 @@ static op_elf_file *open_candidate(const char *path, const struct op_session_ima
 	if (file &&
 	    (image->naming == OP_NAMED_NOT_YET || op_identity_matches(&wanted, &file->identity)))
 		return g_steal_pointer(&file);
-	if (file)
+	if (file && !wanted.build_id.size && !wanted.size)
+		*problem =
+			"has no build id and could not be opened while it was profiled, so it is "
+			"not known to be the same binary. Its source lines and code are not shown.";
+	else if (file)
 		*problem =
 			"differs from the binary that was profiled, so its source lines and code "
 			"are not shown. Profile it again, or point --image-path at the old build.";

@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "libop/event/event.h"
 #include "libutil/clock.h"
 #include "libutil/error.h"
 #include "pe_profiling/live/ring.h"
@@ -14,10 +15,13 @@
 #define ALL_STACK_RINGS ((size_t)256 << 20)
 #define LARGEST_TASK_RING ((size_t)256 << 10)
 #define SMALLEST_RING ((size_t)64 << 10)
+/* In a virtual machine, taking a sample of a clock can last for a good part of this. */
+#define SHORT_PERIOD_NS 50000
 
 struct descriptor {
 	int fd;
 	uint32_t ring;
+	bool may_outrun_timer;
 };
 
 struct op_buffers {
@@ -66,9 +70,17 @@ void op_buffers_free(op_buffers *buffers)
 	g_free(buffers);
 }
 
-void op_buffers_add(op_buffers *buffers, int fd, unsigned cpu, bool for_tasks)
+static bool may_outrun_timer(const struct perf_event_attr *attr)
 {
-	struct descriptor descriptor = { fd, cpu + (for_tasks ? buffers->cpus : 0) };
+	return op_event_is_clock(attr) &&
+	       (attr->freq ? attr->sample_freq > OP_SECOND / SHORT_PERIOD_NS :
+			     attr->sample_period < SHORT_PERIOD_NS);
+}
+
+void op_buffers_add(op_buffers *buffers, int fd, unsigned cpu, const struct perf_event_attr *attr)
+{
+	struct descriptor descriptor = { fd, cpu + (attr->mmap ? buffers->cpus : 0),
+					 may_outrun_timer(attr) };
 
 	g_array_append_val(buffers->descriptors, descriptor);
 }
@@ -180,7 +192,10 @@ bool op_buffers_drain(op_buffers *buffers, const op_layout *layout, op_record_si
 			      sink, data, error);
 }
 
-/* Only a full ring loses samples; some kernels also count the ticks that a late timer skipped. */
+/*
+ * Besides what a full ring lost, some kernels count the ticks that a late timer skipped.  At the
+ * usual rates those are time that the host took away, which is no loss to the profile.
+ */
 uint64_t op_buffers_lost(const op_buffers *buffers)
 {
 	uint64_t lost = 0;
@@ -189,7 +204,8 @@ uint64_t op_buffers_lost(const op_buffers *buffers)
 		const struct descriptor *descriptor = descriptor_at(buffers, i);
 		uint64_t value_and_lost[2] = { 0 };
 
-		if (descriptor->ring < buffers->cpus && buffers->rings[descriptor->ring].was_full &&
+		if (descriptor->ring < buffers->cpus &&
+		    (buffers->rings[descriptor->ring].was_full || descriptor->may_outrun_timer) &&
 		    read(descriptor->fd, value_and_lost, sizeof(value_and_lost)) > 0)
 			lost += value_and_lost[1];
 	}

@@ -14,8 +14,8 @@ typedef struct op_buffers op_buffers;
 op_buffers *op_buffers_new(unsigned cpus, unsigned online);
 void op_buffers_free(op_buffers *buffers);
 
-/* Takes over the open event @fd. */
-void op_buffers_add(op_buffers *buffers, int fd, unsigned cpu, bool for_tasks);
+/* Takes over @fd, an event that was opened with @attr. */
+void op_buffers_add(op_buffers *buffers, int fd, unsigned cpu, const struct perf_event_attr *attr);
 bool op_buffers_have_events(const op_buffers *buffers);
 
 /* Maps rings as large as this user may lock, and sends each event to its own.  Call it once. */

@@ -86,7 +86,7 @@ static int open_event(op_sampler *sampler, uint32_t index, const struct op_encod
 	failure = fd < 0 ? errno : 0;
 	if (failure)
 		return failure == ENODEV && has_gone_offline(tid, cpu) ? 0 : failure;
-	op_buffers_add(sampler->buffers, fd, cpu_index, attr->mmap);
+	op_buffers_add(sampler->buffers, fd, cpu_index, attr);
 	if (ioctl(fd, PERF_EVENT_IOC_ID, &id))
 		return errno;
 	op_layout_add_id(sampler->layout, index, id);

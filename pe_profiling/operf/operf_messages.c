@@ -93,7 +93,7 @@ static void say_losses(const operf_options *options, const struct op_run_totals 
 	if (totals->lost)
 		fprintf(stderr,
 			" * * * ATTENTION: The kernel lost %" PRIu64 " samples. * * *\n"
-			"They came faster than operf could take them; a larger count gives "
+			"They came faster than they could be taken; a larger count gives "
 			"fewer.\n%s",
 			totals->lost,
 			options->unwinding == OP_UNWIND_DWARF && geteuid() ?
@@ -207,5 +207,5 @@ void operf_say_done(const operf_options *options, const op_session *session, int
 			options->session_dir ? quoted : "");
 	else
 		fprintf(stderr, "Samples come a whole period apart. Profile a longer run, or give "
-				"a smaller count, as in -e cpu-clock:10000.\n");
+				"a smaller count, as in -e cpu-clock:50000.\n");
 }
