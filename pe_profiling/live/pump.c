@@ -24,6 +24,10 @@
 
 #define SHORTEST_SLICE_NS 100000
 
+/* As far into a sample as the frames of a usual stack reach. */
+#define FETCHED_AHEAD 2048
+#define CACHE_LINE 64
+
 struct op_pump {
 	op_sampler *sampler;
 	GThread *thread;	   /* NULL once it has ended */
@@ -137,6 +141,15 @@ op_pump *op_pump_start(op_sampler *sampler, GError **error)
 	return pump;
 }
 
+/* Another thread wrote the batch, and unwinding would wait for memory at each frame. */
+static void fetch_ahead(const GString *batch, size_t at, size_t likely_size)
+{
+	size_t end = MIN(at + MIN(likely_size, FETCHED_AHEAD), batch->len);
+
+	for (; at < end; at += CACHE_LINE)
+		__builtin_prefetch(batch->str + at);
+}
+
 static bool replay(const op_layout *layout, const GString *batch, op_record_sink *sink, void *data,
 		   GError **error)
 {
@@ -145,6 +158,7 @@ static bool replay(const op_layout *layout, const GString *batch, op_record_sink
 	for (size_t at = 0; at < batch->len; at += record.size) {
 		const struct perf_event_header *header = (const void *)(batch->str + at);
 
+		fetch_ahead(batch, at + header->size, header->size);
 		if (!op_record_decode(layout, header, header->size, &record, error) ||
 		    !sink(&record, data, error))
 			return false;
