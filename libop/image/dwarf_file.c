@@ -101,7 +101,8 @@ bool op_dwarf_is_code(const op_dwarf *dwarf, struct op_span span)
 
 struct op_cursor op_dwarf_section(op_dwarf *dwarf, enum op_dwarf_section which)
 {
-	static const char *const names[] = { ".debug_line", ".debug_line_str", ".debug_str" };
+	static const char *const names[] = { ".debug_line", ".debug_line_str", ".debug_str",
+					     ".debug_addr", ".debug_ranges",   ".debug_rnglists" };
 
 	if (!dwarf->sections[which].data)
 		dwarf->sections[which] = op_debug_section(&dwarf->file, names[which]);
@@ -225,6 +226,17 @@ void op_dwarf_read_units(op_dwarf *dwarf)
 	if (needs_aranges)
 		add_aranges(dwarf);
 	op_spans_sort(dwarf->units);
+}
+
+bool op_dwarf_next_unit(op_dwarf *dwarf, Dwarf_Die *unit)
+{
+	Dwarf_CU *next = unit->addr ? unit->cu : NULL;
+
+	op_dwarf_read_units(dwarf);
+	while (!dwarf_get_units(dwarf->libdw, next, &next, NULL, NULL, unit, NULL))
+		if (unit->addr)
+			return true;
+	return false;
 }
 
 Dwarf_Die *op_dwarf_find_unit(op_dwarf *dwarf, uint64_t address)

@@ -16,6 +16,9 @@ enum op_dwarf_section {
 	OP_DEBUG_LINE,
 	OP_DEBUG_LINE_STR,
 	OP_DEBUG_STR,
+	OP_DEBUG_ADDR,
+	OP_DEBUG_RANGES,
+	OP_DEBUG_RNGLISTS,
 	OP_DEBUG_SECTIONS,
 };
 
@@ -25,6 +28,7 @@ enum op_dwarf_section {
  */
 op_dwarf *op_dwarf_open(const op_elf_file *file, const op_elf_file *shared);
 void op_dwarf_free(op_dwarf *dwarf);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_dwarf, op_dwarf_free)
 
 /* What DWARF calls the image's @address.  They differ in a kernel module. */
 uint64_t op_dwarf_address(const op_dwarf *dwarf, uint64_t address);
@@ -39,6 +43,9 @@ struct op_cursor op_dwarf_section(op_dwarf *dwarf, enum op_dwarf_section section
 void op_dwarf_read_units(op_dwarf *dwarf);
 /* Whether that is still to be done, and has to inflate them all. */
 bool op_dwarf_units_are_compressed(const op_dwarf *dwarf);
+
+/* Steps from *@unit, whose address is NULL at first, to the next.  False after the last. */
+bool op_dwarf_next_unit(op_dwarf *dwarf, Dwarf_Die *unit);
 
 /* The unit with the code at @address; in split DWARF, its skeleton.  NULL if there is none. */
 Dwarf_Die *op_dwarf_find_unit(op_dwarf *dwarf, uint64_t address);

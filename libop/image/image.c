@@ -89,6 +89,11 @@ const struct op_identity *op_image_identity(const op_image *image)
 	return &image->identity;
 }
 
+const char *op_image_root(const op_image *image)
+{
+	return image->root ? image->root : "";
+}
+
 const op_elf_file *op_image_file(const op_image *image)
 {
 	return image->file;

@@ -28,6 +28,9 @@ void op_image_use_servers(op_image *image, op_debuginfod *servers);
 
 const struct op_identity *op_image_identity(const op_image *image);
 
+/* Where its debug files are also sought; "" if nowhere. */
+const char *op_image_root(const op_image *image);
+
 /* NULL for an image without one. */
 const op_elf_file *op_image_file(const op_image *image);
 /* The separate debug file, or NULL. */

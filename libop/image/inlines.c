@@ -9,8 +9,10 @@
 
 struct unit {
 	Dwarf_Die die;
-	GArray *functions; /* of struct op_die_span */
-	bool complete;	   /* it also has those that lie inside types and other functions */
+	op_dwo *dwo;	     /* which has that entry, in split DWARF */
+	const char *missing; /* the name of that file, if it cannot be had */
+	GArray *functions;   /* of struct op_die_span */
+	bool complete;	     /* it also has those that lie inside types and other functions */
 };
 
 /* A copy of an inlined function. */
@@ -22,11 +24,13 @@ struct copy {
 
 /* The copies in one function, each before those that lie in it. */
 struct function {
+	const struct unit *unit;
 	GArray *copies; /* of struct copy */
 	GArray *spans;	/* of struct op_die_span, in the order of the copies */
 };
 
 struct op_inlines {
+	op_image *image;
 	op_dwarf *dwarf;
 	GHashTable *units, *functions; /* by where their entry is in memory */
 };
@@ -35,6 +39,7 @@ static void free_unit(void *data)
 {
 	struct unit *unit = data;
 
+	g_clear_pointer(&unit->dwo, op_dwo_free);
 	g_array_unref(unit->functions);
 	g_free(unit);
 }
@@ -48,10 +53,11 @@ static void free_function(void *data)
 	g_free(function);
 }
 
-op_inlines *op_inlines_new(op_dwarf *dwarf)
+op_inlines *op_inlines_new(op_image *image, op_dwarf *dwarf)
 {
 	op_inlines *inlines = g_new(op_inlines, 1);
 
+	inlines->image = image;
 	inlines->dwarf = dwarf;
 	inlines->units = g_hash_table_new_full(NULL, NULL, NULL, free_unit);
 	inlines->functions = g_hash_table_new_full(NULL, NULL, NULL, free_function);
@@ -63,6 +69,15 @@ void op_inlines_free(op_inlines *inlines)
 	g_hash_table_unref(inlines->units);
 	g_hash_table_unref(inlines->functions);
 	g_free(inlines);
+}
+
+static void add_spans(const op_inlines *inlines, const struct unit *unit, Dwarf_Die *die,
+		      GArray *spans)
+{
+	if (unit->dwo)
+		op_dwo_add_spans(unit->dwo, die, spans);
+	else
+		op_dwarf_add_spans(inlines->dwarf, die, spans);
 }
 
 #define FOR_EACH_CHILD(child, parent, depth)                                          \
@@ -79,7 +94,7 @@ static void list_functions(op_inlines *inlines, struct unit *unit, Dwarf_Die *pa
 		int tag = dwarf_tag(&die);
 
 		if (tag == DW_TAG_subprogram)
-			op_dwarf_add_spans(inlines->dwarf, &die, unit->functions);
+			add_spans(inlines, unit, &die, unit->functions);
 		if (unit->complete || tag == DW_TAG_namespace)
 			list_functions(inlines, unit, &die, depth + 1);
 	}
@@ -92,17 +107,43 @@ static void index_unit(op_inlines *inlines, struct unit *unit)
 	op_spans_sort(unit->functions);
 }
 
-static struct op_die_span *find_function(op_inlines *inlines, Dwarf_Die *die, uint64_t address)
+/* The id of a .dwo file leaves out the code, so builds that differ only in that can share one. */
+static bool has_sizes_of_symbols(op_inlines *inlines, const struct unit *unit)
+{
+	for (unsigned i = 0; i < unit->functions->len; i++) {
+		struct op_span span = g_array_index(unit->functions, struct op_die_span, i).span;
+		uint64_t address = span.start - op_dwarf_address(inlines->dwarf, 0);
+		struct op_symbol symbol;
+
+		if (op_image_find_symbol(inlines->image, address, &symbol) &&
+		    symbol.address == address && symbol.size != span.end - span.start)
+			return false;
+	}
+	return true;
+}
+
+static struct unit *read_unit(op_inlines *inlines, Dwarf_Die *die)
 {
 	struct unit *unit = g_hash_table_lookup(inlines->units, die->addr);
+	uint8_t type = 0;
 
-	if (!unit) {
-		unit = g_new0(struct unit, 1);
-		unit->die = *die;
-		unit->functions = g_array_new(false, false, sizeof(struct op_die_span));
-		g_hash_table_insert(inlines->units, die->addr, unit);
-		index_unit(inlines, unit);
-	}
+	if (unit)
+		return unit;
+	unit = g_new0(struct unit, 1);
+	unit->functions = g_array_new(false, false, sizeof(struct op_die_span));
+	g_hash_table_insert(inlines->units, die->addr, unit);
+	dwarf_cu_info(die->cu, NULL, &type, NULL, NULL, NULL, NULL, NULL);
+	if (type == DW_UT_skeleton)
+		unit->dwo = op_dwo_open(inlines->image, inlines->dwarf, die);
+	unit->die = unit->dwo ? *op_dwo_unit(unit->dwo) : *die;
+	index_unit(inlines, unit);
+	if (type == DW_UT_skeleton && !(unit->dwo && has_sizes_of_symbols(inlines, unit)))
+		unit->missing = op_dwo_name(die);
+	return unit;
+}
+
+static struct op_die_span *find_function(op_inlines *inlines, struct unit *unit, uint64_t address)
+{
 	/* Most functions lie at the top, and most entries do not. */
 	if (!unit->complete && !op_spans_find(unit->functions, address)) {
 		unit->complete = true;
@@ -124,7 +165,7 @@ static void list_copies(op_inlines *inlines, struct function *function, Dwarf_Di
 		if (tag == DW_TAG_inlined_subroutine) {
 			struct copy copy = { .die = die, .outer = outer };
 
-			op_dwarf_add_spans(inlines->dwarf, &die, function->spans);
+			add_spans(inlines, function->unit, &die, function->spans);
 			copy.spans_end = function->spans->len;
 			inner = (int)g_array_append_val(function->copies, copy)->len - 1;
 		}
@@ -133,13 +174,15 @@ static void list_copies(op_inlines *inlines, struct function *function, Dwarf_Di
 	}
 }
 
-static const struct function *read_function(op_inlines *inlines, Dwarf_Die *die)
+static const struct function *read_function(op_inlines *inlines, const struct unit *unit,
+					    Dwarf_Die *die)
 {
 	struct function *function = g_hash_table_lookup(inlines->functions, die->addr);
 
 	if (function)
 		return function;
 	function = g_new(struct function, 1);
+	function->unit = unit;
 	function->copies = g_array_new(false, false, sizeof(struct copy));
 	function->spans = g_array_new(false, false, sizeof(struct op_die_span));
 	g_hash_table_insert(inlines->functions, die->addr, function);
@@ -199,16 +242,14 @@ static void add_scopes(const struct function *function, uint64_t address, GArray
 
 const char *op_inlines_find(op_inlines *inlines, uint64_t address, GArray *scopes)
 {
-	Dwarf_Die *unit = op_dwarf_find_unit(inlines->dwarf, address), split;
+	Dwarf_Die *die = op_dwarf_find_unit(inlines->dwarf, address);
+	struct unit *unit = die ? read_unit(inlines, die) : NULL;
 	struct op_die_span *function;
-	uint8_t type;
 
-	if (!unit || dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL))
-		return NULL;
-	if (type == DW_UT_skeleton && !split.addr)
-		return op_dwo_name(unit);
-	function = find_function(inlines, type == DW_UT_skeleton ? &split : unit, address);
+	if (!unit || unit->missing)
+		return unit ? unit->missing : NULL;
+	function = find_function(inlines, unit, address);
 	if (function)
-		add_scopes(read_function(inlines, &function->die), address, scopes);
+		add_scopes(read_function(inlines, unit, &function->die), address, scopes);
 	return NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "libop/image/dwarf_file.h"
+#include "libop/image/image.h"
 
 /* One copy of a function inside another. */
 struct op_inline_scope {
@@ -12,12 +13,12 @@ struct op_inline_scope {
 
 typedef struct op_inlines op_inlines;
 
-/* @dwarf must outlive the result. */
-op_inlines *op_inlines_new(op_dwarf *dwarf);
+/* @image and its @dwarf must outlive the result. */
+op_inlines *op_inlines_new(op_image *image, op_dwarf *dwarf);
 void op_inlines_free(op_inlines *inlines);
 
 /*
  * Adds to @scopes a struct op_inline_scope for each that holds @address, the innermost first.
- * Returns NULL, or the name of a .dwo file that it needs and cannot read.
+ * Returns NULL, or the name of a .dwo file that it needs and has not, or not of this build.
  */
 const char *op_inlines_find(op_inlines *inlines, uint64_t address, GArray *scopes);

@@ -106,7 +106,7 @@ op_lines *op_lines_open(op_image *image)
 		return NULL;
 	lines = g_new0(op_lines, 1);
 	lines->dwarf = dwarf;
-	lines->inlines = op_inlines_new(dwarf);
+	lines->inlines = op_inlines_new(image, dwarf);
 	lines->tables = g_hash_table_new_full(NULL, NULL, NULL, free_table);
 	return lines;
 }

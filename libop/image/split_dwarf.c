@@ -1,13 +1,44 @@
 #include "libop/image/split_dwarf.h"
 
 #include <dwarf.h>
+#include <inttypes.h>
 #include <stdlib.h>
+
+#include "libop/image/debug_section.h"
+#include "libutil/file.h"
+#include "libutil/text.h"
+
+struct op_dwo {
+	op_elf_file *file;
+	Dwarf *libdw;
+	Dwarf_Die unit;
+	const op_dwarf *dwarf; /* of the skeleton */
+	Dwarf_Half version;
+	uint8_t address_size, offset_size;
+	Dwarf_Addr base;
+	struct op_cursor addresses, lists; /* each begins where the unit's indexes count from */
+};
 
 static const char *string_of(Dwarf_Die *unit, unsigned name)
 {
 	Dwarf_Attribute attribute;
 
 	return dwarf_formstring(dwarf_attr(unit, name, &attribute));
+}
+
+/* An index or offset as it is stored.  libdw would follow an offset, and fail. */
+static uint64_t stored_number(const op_dwo *dwo, Dwarf_Die *die, unsigned name)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Word number = 0;
+
+	if (!dwarf_attr(die, name, &attribute))
+		return 0;
+	attribute.code = DW_AT_const_value;
+	if (attribute.form == DW_FORM_sec_offset)
+		attribute.form = dwo->offset_size == 8 ? DW_FORM_data8 : DW_FORM_data4;
+	dwarf_formudata(&attribute, &number);
+	return number;
 }
 
 const char *op_dwo_name(Dwarf_Die *unit)
@@ -17,38 +48,217 @@ const char *op_dwo_name(Dwarf_Die *unit)
 	return name ? name : string_of(unit, DW_AT_GNU_dwo_name);
 }
 
-static char *locate(Dwarf_Die *unit, const char *name, const char *beside)
+/* Units can share a name, and even an id, but never their place in one binary. */
+char *op_dwo_archived_path(const char *path, Dwarf_Die *skeleton)
 {
-	const char *compiled_in = string_of(unit, DW_AT_comp_dir);
-	g_autofree char *near = g_canonicalize_filename(name, beside);
-	g_autofree char *directory = NULL;
+	g_autofree char *directory = g_path_get_dirname(path);
 
-	if (!compiled_in || g_file_test(near, G_FILE_TEST_EXISTS))
-		return g_steal_pointer(&near);
-	directory = g_canonicalize_filename(compiled_in, beside);
-	return g_canonicalize_filename(name, directory);
+	return g_strdup_printf("%s/.debug/%s.%" PRIx64 ".dwo", directory, op_base_name(path),
+			       dwarf_dieoffset(skeleton));
 }
 
-GHashTable *op_dwo_files(const op_elf_file *file)
+static char *follow(const char *root, const char *directory, const char *name)
 {
-	GHashTable *files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-	g_autofree char *real = realpath(file->path, NULL);
+	return g_build_filename(*name == '/' ? root : directory, name, NULL);
+}
+
+static void list_candidates(op_image *image, Dwarf_Die *skeleton, GPtrArray *paths)
+{
+	const char *name = op_dwo_name(skeleton);
+	const char *compiled_in = string_of(skeleton, DW_AT_comp_dir);
+	const char *roots[] = { op_image_root(image), "" };
+	g_autofree char *real = realpath(op_image_dwarf_file(image)->path, NULL);
 	g_autofree char *beside = real ? g_path_get_dirname(real) : NULL;
-	Dwarf_CU *unit = NULL;
-	GElf_Shdr header;
-	Dwarf_Die die;
-	Dwarf *libdw;
 
-	/* Every skeleton needs this section, and starting libdw can be slow. */
-	if (!real || !op_elf_find_section(file, ".debug_addr", &header))
-		return files;
-	libdw = dwarf_begin(file->fd, DWARF_C_READ);
-	while (!dwarf_get_units(libdw, unit, &unit, NULL, NULL, &die, NULL)) {
-		const char *name = die.addr ? op_dwo_name(&die) : NULL;
+	g_ptr_array_add(paths, op_dwo_archived_path(op_image_file(image)->path, skeleton));
+	for (size_t i = !*roots[0]; name && beside && i < G_N_ELEMENTS(roots); i++) {
+		g_autofree char *directory =
+			follow(roots[i], beside, compiled_in ? compiled_in : ".");
 
-		if (name)
-			g_hash_table_insert(files, g_strdup(name), locate(&die, name, beside));
+		g_ptr_array_add(paths, follow(roots[i], beside, name));
+		g_ptr_array_add(paths, follow(roots[i], directory, name));
 	}
-	dwarf_end(libdw);
-	return files;
+}
+
+static bool find_unit(op_dwo *dwo, uint64_t wanted)
+{
+	Dwarf_CU *unit = NULL;
+	uint8_t type;
+	uint64_t id;
+
+	while (!dwarf_get_units(dwo->libdw, unit, &unit, NULL, &type, NULL, NULL))
+		if (type == DW_UT_split_compile &&
+		    !dwarf_cu_info(unit, &dwo->version, NULL, &dwo->unit, NULL, &id,
+				   &dwo->address_size, &dwo->offset_size) &&
+		    id == wanted)
+			return true;
+	return false;
+}
+
+static op_dwo *open_candidate(const char *path, uint64_t id)
+{
+	static const char *const used[] = { ".debug_info.dwo",	      ".debug_str.dwo",
+					    ".debug_abbrev.dwo",      ".debug_rnglists.dwo",
+					    ".debug_str_offsets.dwo", NULL };
+	g_autoptr(op_dwo) dwo = g_new0(op_dwo, 1);
+
+	dwo->file = op_elf_file_open(path, OP_ELF_MAP, NULL);
+	if (!dwo->file)
+		return NULL;
+	op_inflate_debug_sections(dwo->file, used);
+	dwo->libdw = dwarf_begin_elf(dwo->file->elf, DWARF_C_READ, NULL);
+	/* A program can have more units than a process can have open files. */
+	elf_cntl(dwo->file->elf, ELF_C_FDDONE);
+	op_close(&dwo->file->fd);
+	return find_unit(dwo, id) ? g_steal_pointer(&dwo) : NULL;
+}
+
+static struct op_cursor from(struct op_cursor section, uint64_t offset)
+{
+	op_cursor_seek(&section, offset);
+	return op_cursor_slice(&section, op_cursor_left(&section), 1);
+}
+
+static void join(op_dwo *dwo, op_dwarf *dwarf, Dwarf_Die *skeleton)
+{
+	struct op_cursor own_lists = op_debug_section(dwo->file, ".debug_rnglists.dwo");
+	uint64_t lists_header_size = dwo->offset_size == 8 ? 20 : 12;
+	unsigned addresses_base = dwo->version >= 5 ? DW_AT_addr_base : DW_AT_GNU_addr_base;
+
+	dwo->dwarf = dwarf;
+	dwarf_lowpc(skeleton, &dwo->base);
+	dwo->addresses = from(op_dwarf_section(dwarf, OP_DEBUG_ADDR),
+			      stored_number(dwo, skeleton, addresses_base));
+	if (dwo->version < 5)
+		dwo->lists = from(op_dwarf_section(dwarf, OP_DEBUG_RANGES),
+				  stored_number(dwo, skeleton, DW_AT_GNU_ranges_base));
+	else if (own_lists.size)
+		dwo->lists = from(own_lists, lists_header_size);
+	else /* gcc 10 leaves them with the skeleton */
+		dwo->lists = from(op_dwarf_section(dwarf, OP_DEBUG_RNGLISTS),
+				  stored_number(dwo, skeleton, DW_AT_rnglists_base));
+}
+
+op_dwo *op_dwo_open(op_image *image, op_dwarf *dwarf, Dwarf_Die *skeleton)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+	op_dwo *dwo = NULL;
+	uint64_t id;
+
+	if (!dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, NULL, &id, NULL, NULL))
+		list_candidates(image, skeleton, paths);
+	for (unsigned i = 0; i < paths->len && !dwo; i++)
+		dwo = open_candidate(paths->pdata[i], id);
+	if (dwo)
+		join(dwo, dwarf, skeleton);
+	return dwo;
+}
+
+void op_dwo_free(op_dwo *dwo)
+{
+	dwarf_end(dwo->libdw);
+	g_clear_pointer(&dwo->file, op_elf_file_free);
+	g_free(dwo);
+}
+
+const char *op_dwo_path(const op_dwo *dwo)
+{
+	return dwo->file->path;
+}
+
+Dwarf_Die *op_dwo_unit(op_dwo *dwo)
+{
+	return &dwo->unit;
+}
+
+/* 0 if @table has no such entry. */
+static uint64_t entry_of(struct op_cursor table, uint64_t index, unsigned size)
+{
+	op_cursor_slice(&table, index, size);
+	return op_cursor_sized(&table, size);
+}
+
+static uint64_t address_at(const op_dwo *dwo, uint64_t index)
+{
+	return entry_of(dwo->addresses, index, dwo->address_size);
+}
+
+static void add_span(const op_dwo *dwo, Dwarf_Die *die, struct op_span span, GArray *spans)
+{
+	if (op_dwarf_is_code(dwo->dwarf, span))
+		g_array_append_vals(spans, &(struct op_die_span){ span, *die }, 1);
+}
+
+/* Before DWARF 5: pairs of addresses, of which the highest one announces a new base. */
+static void add_pairs(const op_dwo *dwo, Dwarf_Die *die, struct op_cursor list, GArray *spans)
+{
+	uint64_t base = dwo->base, highest = dwo->address_size == 8 ? UINT64_MAX : UINT32_MAX;
+
+	for (;;) {
+		uint64_t start = op_cursor_sized(&list, dwo->address_size);
+		uint64_t end = op_cursor_sized(&list, dwo->address_size);
+
+		if (!start && !end)
+			return;
+		if (start == highest)
+			base = end;
+		else
+			add_span(dwo, die, (struct op_span){ base + start, base + end }, spans);
+	}
+}
+
+/* Reads an address in a list, which is there itself or else by its index. */
+static uint64_t read_address(const op_dwo *dwo, struct op_cursor *list, uint8_t kind)
+{
+	return kind >= DW_RLE_base_address ? op_cursor_sized(list, dwo->address_size) :
+					     address_at(dwo, op_cursor_varint(list));
+}
+
+static void add_list(const op_dwo *dwo, Dwarf_Die *die, struct op_cursor list, GArray *spans)
+{
+	uint64_t base = dwo->base;
+
+	for (uint8_t kind; (kind = op_cursor_u8(&list)) && kind <= DW_RLE_start_length;) {
+		struct op_span span;
+
+		switch (kind) {
+		case DW_RLE_base_address:
+		case DW_RLE_base_addressx:
+			base = read_address(dwo, &list, kind);
+			continue;
+		case DW_RLE_offset_pair:
+			span.start = base + op_cursor_varint(&list);
+			span.end = base + op_cursor_varint(&list);
+			break;
+		case DW_RLE_start_end:
+		case DW_RLE_startx_endx:
+			span.start = read_address(dwo, &list, kind);
+			span.end = read_address(dwo, &list, kind);
+			break;
+		default:
+			span.start = read_address(dwo, &list, kind);
+			span.end = span.start + op_cursor_varint(&list);
+		}
+		add_span(dwo, die, span, spans);
+	}
+}
+
+void op_dwo_add_spans(const op_dwo *dwo, Dwarf_Die *die, GArray *spans)
+{
+	if (dwarf_hasattr(die, DW_AT_high_pc)) {
+		uint64_t start = address_at(dwo, stored_number(dwo, die, DW_AT_low_pc));
+		uint64_t high = stored_number(dwo, die, DW_AT_high_pc);
+		uint64_t end = dwo->version >= 4 ? start + high : address_at(dwo, high);
+
+		add_span(dwo, die, (struct op_span){ start, end }, spans);
+	} else if (dwarf_hasattr(die, DW_AT_ranges)) {
+		uint64_t list = stored_number(dwo, die, DW_AT_ranges);
+
+		if (dwo->version >= 5)
+			add_list(dwo, die,
+				 from(dwo->lists, entry_of(dwo->lists, list, dwo->offset_size)),
+				 spans);
+		else
+			add_pairs(dwo, die, from(dwo->lists, list), spans);
+	}
 }

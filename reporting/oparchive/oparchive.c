@@ -1,6 +1,7 @@
 #include <elfutils/libdwelf.h>
 
 #include "libop/image/debug_file.h"
+#include "libop/image/debug_section.h"
 #include "libop/image/split_dwarf.h"
 #include "libop/profile/extract.h"
 #include "libop/profile/sessions.h"
@@ -16,28 +17,26 @@ static const struct op_program program = {
 		 "on it: opreport archive:DIR",
 };
 
-/* @place is that of @file, beside which libdw looks first. */
-static bool add_dwo_files(op_archive *archive, const op_elf_file *file, const char *place,
-			  GError **error)
+static bool add_dwo_file(op_archive *archive, op_image *image, op_dwarf *dwarf, Dwarf_Die *skeleton,
+			 const char *place, GError **error)
 {
-	g_autoptr(GHashTable) files = op_dwo_files(file);
-	g_autofree char *directory = g_path_get_dirname(place);
-	GHashTableIter each;
-	void *name, *path;
-	bool anchored = false;
+	g_autoptr(op_dwo) dwo = op_dwo_open(image, dwarf, skeleton);
+	g_autofree char *dwo_place = op_dwo_archived_path(place, skeleton);
 
-	for (g_hash_table_iter_init(&each, files); g_hash_table_iter_next(&each, &name, &path);) {
-		g_autofree char *beside = g_canonicalize_filename(name, directory);
+	return !dwo || op_archive_add(archive, op_dwo_path(dwo), dwo_place, error);
+}
 
-		anchored |= g_path_is_absolute(name);
-		if (!op_archive_add(archive, path, beside, error))
+static bool add_dwo_files(op_archive *archive, op_image *image, const char *place, GError **error)
+{
+	const op_elf_file *file = op_image_dwarf_file(image);
+	g_autoptr(op_dwarf) dwarf = NULL;
+
+	/* Every skeleton needs this section, and starting libdw can be slow. */
+	if (file && op_has_debug_section(file, ".debug_addr"))
+		dwarf = op_dwarf_open(file, op_image_shared_dwarf_file(image));
+	for (Dwarf_Die unit = { 0 }; dwarf && op_dwarf_next_unit(dwarf, &unit);)
+		if (op_dwo_name(&unit) && !add_dwo_file(archive, image, dwarf, &unit, place, error))
 			return false;
-	}
-	if (anchored)
-		fprintf(stderr,
-			"warning: %s names its .dwo files by absolute paths. For --inline on "
-			"another machine, copy them from the archive to those paths.\n",
-			file->path);
 	return true;
 }
 
@@ -55,7 +54,6 @@ static char *debug_file_place(op_image *image, const char *place)
 static bool add_debug_files(op_archive *archive, op_image *image, const char *place, GError **error)
 {
 	const op_elf_file *separate = op_image_debug_file(image);
-	const op_elf_file *dwarf = op_image_dwarf_file(image);
 	const op_elf_file *shared = op_image_shared_dwarf_file(image);
 	g_autofree char *separate_place = separate ? debug_file_place(image, place) : NULL;
 	g_autofree char *shared_place =
@@ -63,8 +61,7 @@ static bool add_debug_files(op_archive *archive, op_image *image, const char *pl
 
 	return (!separate || op_archive_add(archive, separate->path, separate_place, error)) &&
 	       (!shared || op_archive_add(archive, shared->path, shared_place, error)) &&
-	       (!dwarf ||
-		add_dwo_files(archive, dwarf, dwarf == separate ? separate_place : place, error));
+	       add_dwo_files(archive, image, place, error);
 }
 
 /* OProfile keeps no names of kernel code, and the running kernel cannot be copied. */
