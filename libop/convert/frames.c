@@ -100,16 +100,18 @@ static enum op_stack_end end_of_guess(op_tracker *tracker, const struct op_mappi
 static enum op_stack_end unwind(op_frames *frames, op_tracker *tracker, struct op_process *process,
 				op_unwinder *unwinder, bool has_leaf)
 {
-	const struct op_frame_rule *rule;
-	uint64_t outermost;
+	const struct op_frame_rule *rule = NULL;
+	uint64_t outermost = 0;
 
 	do {
 		uint64_t address = op_unwinder_address(unwinder);
 		uint32_t site = op_tracker_site(tracker, process, address, unwinder->is_return);
 
+		if (site == OP_NONE) {
+			unwinder->end = OP_STACK_NO_RULE;
+			break;
+		}
 		outermost = address - unwinder->is_return;
-		if (site == OP_NONE)
-			return OP_STACK_NO_RULE;
 		rule = rule_of(frames, tracker, process, unwinder, site);
 		/* A signal handler returns to the start of a function, not behind a call. */
 		if (rule->is_signal)
@@ -118,7 +120,7 @@ static enum op_stack_end unwind(op_frames *frames, op_tracker *tracker, struct o
 			push(frames, site, address);
 		has_leaf = false;
 	} while (op_unwinder_step(unwinder, rule));
-	if (!rule->is_guessed)
+	if (!rule || !rule->is_guessed)
 		return unwinder->end;
 	return end_of_guess(tracker, op_tracker_mapping(tracker, process, outermost),
 			    unwinder->end);
