@@ -88,8 +88,9 @@ static bool convert(opimport *import, op_session *session, GError **error)
 	op_recorded_code_name_kernel(&intake->code, session, first_site);
 	return !recording->truncated || op_converter_run(converter)->totals.attributed ||
 	       op_fail(error, OP_ERROR_CORRUPT,
-		       "The recording is truncated before its first sample, so the stored sessions "
-		       "are left as they are. Copy or record it again.");
+		       "The recording is truncated, and what is left has no sample in any known "
+		       "code, so "
+		       "the stored sessions are left as they are. Copy or record it again.");
 }
 
 static void say_done(const opimport *import, const op_session *session)
