@@ -98,7 +98,7 @@ static KEPT void system_calls(void)
 
 static KEPT void kernel(void)
 {
-	repeat(system_calls, 30);
+	repeat(system_calls, 80);
 	STAY();
 }
 

@@ -18,14 +18,26 @@ static inline long long cpu_microseconds(void)
 	return now.tv_sec * 1000000LL + now.tv_nsec / 1000;
 }
 
-/* A turn that seems to take longer was held up by a hypervisor, and no timer ticked meanwhile. */
-#define LONGEST_TURN 5000
+/* In microseconds of this thread's CPU time. */
+struct budget {
+	long long left, last, longest_turn;
+};
+
+/* A turn that takes far longer than the quickest was held up by interrupts or a hypervisor. */
+static inline void spend_turn(struct budget *budget)
+{
+	long long took = cpu_microseconds() - budget->last;
+
+	if (4 * took + 20 < budget->longest_turn)
+		budget->longest_turn = 4 * took + 20;
+	budget->left -= took < budget->longest_turn ? took : budget->longest_turn;
+	budget->last += took;
+}
 
 /* Repeats a short statement for that much of this thread's CPU time, however busy the host is. */
-#define REPEAT_FOR(microseconds)                                                         \
-	for (long long left = (microseconds), last = cpu_microseconds(), took; left > 0; \
-	     took = cpu_microseconds() - last, last += took,                             \
-		       left -= took < LONGEST_TURN ? took : LONGEST_TURN)
+#define REPEAT_FOR(microseconds)                                                                   \
+	for (struct budget budget = { (microseconds), cpu_microseconds(), 5000 }; budget.left > 0; \
+	     spend_turn(&budget))
 
 /* Uses that much of it, all on the line that says so. */
 #define SPIN(microseconds)                                     \
