@@ -14,7 +14,7 @@
  */
 static const struct op_format formats[] = {
 	{ "text", ".txt", NULL, OP_FORMAT_COMPARES, "", "afgw" },
-	{ "xml", NULL, op_write_xml, OP_FORMAT_ONLY_COUNTS, "s", NULL },
+	{ "xml", NULL, op_write_xml, OP_FORMAT_ONLY_COUNTS, "ns", NULL },
 	{ "html", ".html", op_write_html, FLAME_GRAPH, "adfnrsw", "afnrsw" },
 	{ "svg", ".svg", op_write_svg, FLAME_GRAPH | OP_FORMAT_ONE_EVENT, "adfgnrsw", "afgnrsw" },
 	{ "folded", ".folded", op_write_folded, ADDS_COUNTS | OP_FORMAT_ONE_EVENT, "adfgrsw",
