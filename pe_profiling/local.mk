@@ -67,6 +67,8 @@ bin_op_check_perfevents_SOURCES = pe_profiling/op_check_perfevents.c
 # What the programs that read recordings share.
 noinst_LIBRARIES += pe_profiling/libintake.a
 pe_profiling_libintake_a_SOURCES = \
+	pe_profiling/intake/given_vdso.c \
+	pe_profiling/intake/given_vdso.h \
 	pe_profiling/intake/intake.c \
 	pe_profiling/intake/intake.h \
 	pe_profiling/intake/recorded_code.c \
@@ -94,6 +96,8 @@ bin_ophelp_SOURCES = \
 bin_PROGRAMS += bin/opscript
 bin_opscript_LDADD = pe_profiling/libintake.a $(OP_ARCHIVES)
 bin_opscript_SOURCES = \
+	pe_profiling/opscript/fault_guard.c \
+	pe_profiling/opscript/fault_guard.h \
 	pe_profiling/opscript/opscript.c \
 	pe_profiling/opscript/script_child.c \
 	pe_profiling/opscript/script_child.h \
@@ -107,10 +111,7 @@ bin_opscript_SOURCES = \
 	pe_profiling/opscript/script_text.c \
 	pe_profiling/opscript/tracepoints.h
 if HAVE_TRACEEVENT
-bin_opscript_SOURCES += \
-	pe_profiling/opscript/fault_guard.c \
-	pe_profiling/opscript/fault_guard.h \
-	pe_profiling/opscript/tracepoints.c
+bin_opscript_SOURCES += pe_profiling/opscript/tracepoints.c
 else
 bin_opscript_SOURCES += pe_profiling/opscript/tracepoints_none.c
 endif

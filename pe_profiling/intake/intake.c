@@ -7,6 +7,7 @@
 #include "libutil/file.h"
 #include "libutil/text.h"
 #include "libutil/visible.h"
+#include "pe_profiling/intake/given_vdso.h"
 #include "pe_profiling/intake/recorded_events.h"
 
 #define MOST_PATHS_SHOWN 3
@@ -117,6 +118,22 @@ bool op_intake_open(op_intake *intake, char *const *words, GError **error)
 				     intake->vdsos, error);
 }
 
+static bool check_new_sites(op_intake *intake, GError **error)
+{
+	const op_session *session = intake->session;
+
+	while (intake->sites_checked < session->sites.len) {
+		const struct op_site *site = &session->sites.rows[intake->sites_checked++];
+		const struct op_session_image *image = &session->images.rows[site->image];
+		const op_image *vdso =
+			op_recorded_code_trusted_vdso(&intake->code, intake->recording, image);
+
+		if (vdso && !op_vdso_check_site(vdso, intake->recording, image, site, error))
+			return false;
+	}
+	return true;
+}
+
 static bool take(const struct op_record *record, void *data, GError **error)
 {
 	op_intake *intake = data;
@@ -126,7 +143,10 @@ static bool take(const struct op_record *record, void *data, GError **error)
 	if (intake->root && op_record_is_mmap(record) && !record->mmap.build_id.size)
 		g_hash_table_add(intake->unchecked, g_strconcat(record->mmap.module_file ? "/" : "",
 								record->mmap.path, NULL));
-	return intake->sink(record, intake->data, error);
+	if (intake->vdsos && op_record_is_mmap(record))
+		op_vdso_list_mapped(intake->recording, &record->mmap);
+	return intake->sink(record, intake->data, error) &&
+	       (!intake->vdsos || check_new_sites(intake, error));
 }
 
 bool op_intake_replay(op_intake *intake, op_tracker *tracker, op_record_sink *sink, void *data,
@@ -136,6 +156,8 @@ bool op_intake_replay(op_intake *intake, op_tracker *tracker, op_record_sink *si
 
 	intake->sink = sink;
 	intake->data = data;
+	intake->session = op_tracker_session(tracker);
+	intake->sites_checked = intake->session->sites.len;
 	if (intake->itrace)
 		ok = op_itrace_replay(intake->itrace, tracker, take, intake, error);
 	else if (intake->recording->timed)
@@ -177,12 +199,17 @@ static void print_naming_notes(const op_intake *intake, const op_session *sessio
 {
 	g_autoptr(GPtrArray) missing = g_ptr_array_new();
 	g_autoptr(GPtrArray) trusted = g_ptr_array_new();
+	g_autoptr(GPtrArray) trusted_vdsos = g_ptr_array_new();
 	bool lacks_vdso = false;
 
 	for (uint32_t i = 0; i < session->images.len; i++) {
 		const struct op_session_image *image = &session->images.rows[i];
 		const char *file = file_of(intake, image);
+		const op_image *vdso =
+			op_recorded_code_trusted_vdso(&intake->code, intake->recording, image);
 
+		if (vdso && !g_ptr_array_find(trusted_vdsos, op_image_file(vdso)->path, NULL))
+			g_ptr_array_add(trusted_vdsos, op_image_file(vdso)->path);
 		lacks_vdso |=
 			!strcmp(image->path, "[vdso]") && !image->build_id.size && !image->size;
 		if (image->kind == OP_IMAGE_KERNEL_FILE && !intake->code.sources.kernel)
@@ -203,6 +230,8 @@ static void print_naming_notes(const op_intake *intake, const op_session *sessio
 		    ". For names, put them under a directory and give that with --root.");
 	print_paths("The recording has no build id for", trusted,
 		    ", so the files under --root are trusted to be the right ones.");
+	print_paths("The recording has no build id for its vdso, so", trusted_vdsos,
+		    " is trusted to be the right one.");
 }
 
 static void print_gaps(struct op_itrace_gaps gaps)

@@ -18,8 +18,9 @@ typedef struct op_intake {
 	op_recorded_code code;
 	op_itrace *itrace;
 	op_progress progress;
-	GHashTable *unchecked; /* paths that were mapped without a build id */
-	uint32_t events_named;
+	GHashTable *unchecked;	   /* paths that were mapped without a build id */
+	const op_session *session; /* that the sink enters sites in */
+	uint32_t events_named, sites_checked;
 	op_record_sink *sink;
 	void *data;
 } op_intake;

@@ -5,13 +5,7 @@
 #include "libop/image/kernel.h"
 #include "libop/image/vdso.h"
 #include "libutil/error.h"
-
-/* What perf calls each in its list of build ids. */
-static const char *const vdso_names[OP_ABIS] = {
-	[OP_ABI_64] = "[vdso]",
-	[OP_ABI_32] = "[vdso32]",
-	[OP_ABI_32_ON_64] = "[vdsox32]",
-};
+#include "pe_profiling/intake/given_vdso.h"
 
 static bool names_this_host(const struct op_recording_info *info)
 {
@@ -19,57 +13,6 @@ static bool names_this_host(const struct op_recording_info *info)
 
 	return !uname(&host) && !g_strcmp0(info->host, host.nodename) &&
 	       !g_strcmp0(info->kernel_release, host.release);
-}
-
-static bool lists_vdso(const op_recording *recording, const op_image *vdso)
-{
-	for (int abi = 0; abi < OP_ABIS; abi++) {
-		const struct op_build_id *id =
-			g_hash_table_lookup(recording->build_ids, vdso_names[abi]);
-
-		if (id && op_build_id_equal(id, &op_image_identity(vdso)->build_id))
-			return true;
-	}
-	return false;
-}
-
-/* The table of sections is the last thing in a vdso, so a copy that has it is whole. */
-static bool check_vdso(const op_elf_file *file, GError **error)
-{
-	GElf_Shdr header;
-	Elf_Data *entries = elf_getdata(op_elf_find_section(file, ".dynamic", &header), NULL);
-	const char *name = NULL;
-	GElf_Dyn entry;
-
-	for (int i = 0; gelf_getdyn(entries, i, &entry); i++)
-		if (entry.d_tag == DT_SONAME)
-			name = elf_strptr(file->elf, header.sh_link, entry.d_un.d_val);
-	return (name && g_str_has_prefix(name, "linux-")) ||
-	       op_fail(error, OP_ERROR_INVALID,
-		       "%s %s. --vdso takes a copy of all of a process's [vdso] mapping.",
-		       file->path, elf_nextscn(file->elf, NULL) ? "is not a vdso" : "is cut short");
-}
-
-static bool add_vdso(struct op_code_sources *sources, const op_recording *recording,
-		     const char *path, GError **error)
-{
-	g_autoptr(op_image) vdso =
-		op_image_new(op_elf_file_open(path, OP_ELF_COPY, error), OP_KEYS_FILE_OFFSET, NULL);
-	enum op_abi abi;
-
-	if (!vdso || !check_vdso(op_image_file(vdso), error))
-		return false;
-	abi = op_elf_abi(op_image_file(vdso));
-	if (sources->vdsos[abi])
-		return op_fail(error, OP_ERROR_INVALID,
-			       "%s: --vdso was given twice for one ABI; give it once for each",
-			       path);
-	if (g_hash_table_contains(recording->build_ids, vdso_names[abi]) &&
-	    !lists_vdso(recording, vdso))
-		return op_fail(error, OP_ERROR_INVALID,
-			       "%s is not the vdso that was recorded: its build id differs", path);
-	sources->vdsos[abi] = g_steal_pointer(&vdso);
-	return true;
 }
 
 /* Without a build id, the name and release of the host and the place of its text must all agree. */
@@ -82,6 +25,26 @@ static bool ran_this_kernel(const op_recording *recording)
 		return op_build_id_equal(&kernel->build_id, &running);
 	return names_this_host(&recording->info) && kernel->start &&
 	       kernel->start == op_kernel_text_start();
+}
+
+static bool add_vdso(op_recorded_code *code, const op_recording *recording, const char *path,
+		     GError **error)
+{
+	g_autoptr(op_image) vdso =
+		op_image_new(op_elf_file_open(path, OP_ELF_COPY, error), OP_KEYS_FILE_OFFSET, NULL);
+	g_autoptr(op_image) known = ran_this_kernel(recording) ? op_vdso_image() : NULL;
+	enum op_abi abi;
+
+	if (!vdso || !op_vdso_check(vdso, recording, known, error))
+		return false;
+	abi = op_elf_abi(op_image_file(vdso));
+	if (code->sources.vdsos[abi])
+		return op_fail(error, OP_ERROR_INVALID,
+			       "%s: --vdso was given twice for one ABI; give it once for each",
+			       path);
+	code->unproven_vdsos[abi] = known && abi == OP_ABI_NATIVE ? NULL : vdso;
+	code->sources.vdsos[abi] = g_steal_pointer(&vdso);
+	return true;
 }
 
 static void *load_kernel(void *data)
@@ -109,7 +72,8 @@ static void add_host_code(op_recorded_code *code, const op_recording *recording)
 		code->first_symbol = g_strdup(recording->kernel.first_symbol);
 		code->kernel_loader = g_thread_new("kallsyms", load_kernel, code);
 	}
-	if (vdso && !sources->vdsos[OP_ABI_NATIVE] && (same_kernel || lists_vdso(recording, vdso)))
+	if (vdso && !sources->vdsos[OP_ABI_NATIVE] &&
+	    (same_kernel || op_vdso_is_listed(recording, vdso)))
 		sources->vdsos[OP_ABI_NATIVE] = g_steal_pointer(&vdso);
 }
 
@@ -126,7 +90,7 @@ bool op_recorded_code_find(op_recorded_code *code, const op_recording *recording
 	sources->began = recording->info.started ? recording->info.started : recording->created;
 	sources->clock_origin = recording->info.clock_origin;
 	for (char *const *path = vdsos; path && *path; path++)
-		if (!add_vdso(sources, recording, *path, error))
+		if (!add_vdso(code, recording, *path, error))
 			return false;
 	if (kallsyms) {
 		sources->kernel =
@@ -136,6 +100,21 @@ bool op_recorded_code_find(op_recorded_code *code, const op_recording *recording
 	}
 	add_host_code(code, recording);
 	return true;
+}
+
+const op_image *op_recorded_code_trusted_vdso(const op_recorded_code *code,
+					      const op_recording *recording,
+					      const struct op_session_image *image)
+{
+	struct op_identity identity = op_session_image_identity(image);
+
+	for (int abi = 0; image->kind == OP_IMAGE_ANONYMOUS && abi < OP_ABIS; abi++) {
+		const op_image *vdso = code->unproven_vdsos[abi];
+
+		if (vdso && op_identity_matches(&identity, op_image_identity(vdso)))
+			return op_vdso_is_listed(recording, vdso) ? NULL : vdso;
+	}
+	return NULL;
 }
 
 void op_recorded_code_wait(op_recorded_code *code)

@@ -6,6 +6,8 @@
 
 typedef struct op_recorded_code {
 	struct op_code_sources sources;
+	/* Those of the sources that the user gave, and that the running kernel does not confirm. */
+	const op_image *unproven_vdsos[OP_ABIS];
 	/* The running kernel takes as long to list its symbols as most recordings take to read. */
 	GThread *kernel_loader, *cache_saver;
 	int kernel_is_loaded; /* atomic */
@@ -15,6 +17,11 @@ typedef struct op_recorded_code {
 /* Fills in the sources.  @kallsyms and @vdsos are files that the user vouches for, or NULL. */
 bool op_recorded_code_find(op_recorded_code *code, const op_recording *recording,
 			   const char *kallsyms, char *const *vdsos, GError **error);
+
+/* The vdso that names @image on the user's word alone, or NULL. */
+const op_image *op_recorded_code_trusted_vdso(const op_recorded_code *code,
+					      const op_recording *recording,
+					      const struct op_session_image *image);
 
 /* Until this is called, the sources may lack a kernel that is on its way. */
 void op_recorded_code_wait(op_recorded_code *code);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "libutil/text.h"
+#include "pe_profiling/opscript/fault_guard.h"
 #include "pe_profiling/opscript/script_child.h"
 #include "pe_profiling/opscript/script_starter.h"
 #include "pe_profiling/opscript/script_stats.h"
@@ -60,13 +61,15 @@ static bool check_options(opscript *run, GError **error)
 				       "Give only one of --stats, --gen-script and --script."));
 }
 
-static bool write_samples(opscript *run, op_script_stream *stream, FILE *out, GError **error)
+static bool write_samples(opscript *run, op_script_stream *stream, FILE *out, pid_t reader,
+			  GError **error)
 {
 	static char buffer[OUTPUT_BUFFER_SIZE];
 	bool ok;
 
 	if (!isatty(fileno(out)))
 		setvbuf(out, buffer, _IOFBF, sizeof(buffer));
+	op_fault_guard_protect(out, reader);
 	stream->out = out;
 	stream->write = run->as_json ? op_write_sample_json : op_write_sample_text;
 	if (!run->as_json)
@@ -88,7 +91,7 @@ static bool run_script(opscript *run, op_script_stream *stream, GError **error)
 
 	if (!op_script_child_start(&child, run->script, error))
 		return false;
-	written = write_samples(run, stream, child.input, error);
+	written = write_samples(run, stream, child.input, child.pid, error);
 	return op_script_child_finish(&child, written ? error : NULL) && written;
 }
 
@@ -123,7 +126,7 @@ static void read_recording(opscript *run, GError **error)
 	else if (run->script)
 		ok = run_script(run, stream, error);
 	else
-		ok = write_samples(run, stream, stdout, error);
+		ok = write_samples(run, stream, stdout, 0, error);
 	if (ok)
 		print_notes(run, stream);
 }

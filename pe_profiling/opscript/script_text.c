@@ -114,8 +114,11 @@ void op_write_sample_text(op_script_stream *stream, const struct op_record *samp
 	untrusted = line->len;
 	put_right(line, event->name, strlen(event->name), stream->name_width, ' ');
 	put(line, ": ");
-	if (is_tracepoint)
+	if (is_tracepoint) {
+		/* Its print format can end the program, and what is held would be lost. */
+		op_script_stream_flush(stream);
 		op_tracepoints_print(stream->tracepoints, sample, line);
+	}
 	op_blank_controls(line, untrusted);
 	if (has_stack) {
 		put_stack(stream, sample->sample.ip);
