@@ -27,6 +27,7 @@ struct op_store {
 	int top, samples, lock, current;
 	const op_session *session;
 	op_journal *journal;
+	GHashTable *stamps; /* of the sample files that were written */
 };
 
 static int lock_holder(int fd)
@@ -101,6 +102,7 @@ op_store *op_store_open(const char *path, GError **error)
 	g_autoptr(GError) cause = NULL;
 
 	store->samples = store->lock = store->current = -1;
+	store->stamps = op_file_stamps_new();
 	store->chosen_path = g_strdup(path);
 	store->samples_path = g_build_filename(top_path, "samples", NULL);
 	if (open_directories(store, &cause))
@@ -114,6 +116,7 @@ op_store *op_store_open(const char *path, GError **error)
 void op_store_free(op_store *store)
 {
 	close_directories(store);
+	g_hash_table_unref(store->stamps);
 	g_free(store->chosen_path);
 	g_free(store->samples_path);
 	g_free(store);
@@ -270,10 +273,10 @@ static bool remove_sample_files(op_store *store, GError **error)
 }
 
 /* Without sample files OProfile sees no session; with some of them it would see a wrong one. */
-static bool write_sample_files(op_store *store, GHashTable *stamps, GError **error)
+static bool write_sample_files(op_store *store, GError **error)
 {
 	if (remove_sample_files(store, error) &&
-	    op_sample_tree_write(store->current, store->session, stamps, error))
+	    op_sample_tree_write(store->current, store->session, store->stamps, error))
 		return true;
 	remove_sample_files(store, NULL);
 	g_prefix_error(error, "all samples are kept and reports work, but OProfile's own sample "
@@ -289,32 +292,32 @@ static void *remove_outgoing(void *store)
 }
 
 /* Removing the old session takes as long as writing the new one, so both go on at once. */
-static bool replace_sample_files(op_store *store, GHashTable *stamps, GError **error)
+static bool replace_sample_files(op_store *store, GError **error)
 {
 	GThread *remover = g_thread_try_new("remover", remove_outgoing, store, NULL);
-	bool written =
-		op_journal_flush(store->journal, error) && write_sample_files(store, stamps, error);
+	bool written = op_journal_flush(store->journal, error) && write_sample_files(store, error);
 
 	if (remover)
 		g_thread_join(remover);
 	return written && discard(store, OUTGOING, error);
 }
 
+bool op_store_write_samples(op_store *store, GError **error)
+{
+	if (was_removed(store->current) &&
+	    !(start_over(store, error) && op_store_begin(store, store->session, false, error)))
+		return false;
+	return say_where(store, replace_sample_files(store, error), error);
+}
+
 bool op_store_finish(op_store *store, GError **error)
 {
 	const op_session *session = store->session;
-	g_autoptr(GHashTable) stamps = op_file_stamps_new();
 	g_autofree char *abi = op_sample_file_abi();
-	bool ok;
-
-	if (was_removed(store->current) &&
-	    !(start_over(store, error) && op_store_begin(store, session, false, error)))
-		return false;
-	ok = replace_sample_files(store, stamps, error) &&
-	     op_statistics_write(store->current, session, error) &&
-	     op_journal_close(store->journal, stamps, error) &&
-	     op_replace_file(store->top, "abi", abi, strlen(abi), 0644, error) &&
-	     op_log_append(store->samples, op_session_last_run(session), error);
+	bool ok = op_statistics_write(store->current, session, error) &&
+		  op_journal_close(store->journal, store->stamps, error) &&
+		  op_replace_file(store->top, "abi", abi, strlen(abi), 0644, error) &&
+		  op_log_append(store->samples, op_session_last_run(session), error);
 
 	return say_where(store, ok, error);
 }

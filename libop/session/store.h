@@ -30,7 +30,10 @@ bool op_store_begin(op_store *store, const op_session *session, bool append, GEr
 /* Makes what the session holds by now survive the death of this process. */
 bool op_store_flush(op_store *store, GError **error);
 
-/* Writes the sample files and the rest that OProfile expects, and logs the session's last run. */
+/* Flushes, and writes OProfile's sample files.  From then on the session may gain only names. */
+bool op_store_write_samples(op_store *store, GError **error);
+
+/* After that: closes the journal, writes the rest that OProfile expects, and logs the last run. */
 bool op_store_finish(op_store *store, GError **error);
 
 /* The process that is writing in the directory @samples_path, or 0. */

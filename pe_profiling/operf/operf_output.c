@@ -123,7 +123,7 @@ bool operf_output_finish(operf_output *output, int64_t stopped, GError **error)
 	op_converter_finish(output->converter, stopped);
 	/* Its binaries may have taken every descriptor. */
 	g_clear_pointer(&output->converter, op_converter_free);
-	if (!op_store_finish(output->store, error))
+	if (!op_store_write_samples(output->store, error) || !op_store_finish(output->store, error))
 		return false;
 	if (output->recording && !options->keep_recording)
 		unlinkat(op_store_samples_dir(output->store), OP_RECORDING_NAME, 0);

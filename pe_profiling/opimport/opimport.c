@@ -74,7 +74,6 @@ static bool convert(opimport *import, op_session *session, GError **error)
 	op_intake *intake = &import->intake;
 	op_recording *recording = intake->recording;
 	g_autoptr(op_converter) converter = NULL;
-	uint32_t first_site = session->sites.len;
 
 	recording->info.separate_thread |= import->separate_thread;
 	recording->info.separate_cpu |= import->separate_cpu;
@@ -85,7 +84,6 @@ static bool convert(opimport *import, op_session *session, GError **error)
 			      error))
 		return false;
 	finish_run(converter, recording);
-	op_recorded_code_name_kernel(&intake->code, session, first_site);
 	return !recording->truncated || op_converter_run(converter)->totals.attributed ||
 	       op_fail(error, OP_ERROR_CORRUPT,
 		       "The recording is truncated, and what is left has no sample in any known "
@@ -111,12 +109,25 @@ static void say_done(const opimport *import, const op_session *session)
 			quoted ? quoted : "");
 }
 
+/* Sample files hold no names, so they are written while the kernel is still listing its own. */
+static bool write_session(opimport *import, op_store *store, op_session *session,
+			  uint32_t first_site, GError **error)
+{
+	bool written = op_store_write_samples(store, error);
+
+	op_recorded_code_name_kernel(&import->intake.code, session, first_site);
+	if (!written)
+		op_store_flush(store, NULL);
+	return written && op_store_finish(store, error);
+}
+
 /* The stored sessions are touched only once the whole recording has been read. */
 static bool import_recording(opimport *import, char *const *words, GError **error)
 {
 	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(op_session) session = NULL;
 	g_autoptr(op_store) store = NULL;
+	uint32_t first_site;
 
 	if (!op_intake_open(&import->intake, words, error))
 		return false;
@@ -125,9 +136,12 @@ static bool import_recording(opimport *import, char *const *words, GError **erro
 		session = import->append ? op_store_load_current(store, warnings, error) :
 					   op_session_new();
 	op_cli_print_notes(warnings);
-	if (!session || !convert(import, session, error) ||
+	if (!session)
+		return false;
+	first_site = session->sites.len;
+	if (!convert(import, session, error) ||
 	    !op_store_begin(store, session, import->append, error) ||
-	    !op_store_finish(store, error))
+	    !write_session(import, store, session, first_site, error))
 		return false;
 	say_done(import, session);
 	return true;
