@@ -122,21 +122,32 @@ int op_create_file(int dir, const char *name, mode_t mode, GError **error)
 	return fd;
 }
 
-bool op_replace_file(int dir, const char *name, const void *data, size_t size, mode_t mode,
-		     GError **error)
+bool op_replace_file_with_parts(int dir, const char *name, const struct iovec *parts, size_t count,
+				mode_t mode, GError **error)
 {
 	g_autofree char *draft = g_strdup_printf("%s.%d~", name, getpid());
 	op_autofd fd = op_create_file(dir, draft, mode, error);
+	size_t done = 0;
 
 	if (fd < 0)
 		return false;
-	if (op_write_fully(fd, data, size, name, error)) {
+	while (done < count &&
+	       op_write_fully(fd, parts[done].iov_base, parts[done].iov_len, name, error))
+		done++;
+	if (done == count) {
 		if (!close(op_steal_fd(&fd)) && !renameat(dir, draft, dir, name))
 			return true;
 		op_set_errno_error(error, "cannot write %s", name);
 	}
 	unlinkat(dir, draft, 0);
 	return false;
+}
+
+bool op_replace_file(int dir, const char *name, const void *data, size_t size, mode_t mode,
+		     GError **error)
+{
+	return op_replace_file_with_parts(dir, name, &(struct iovec){ (void *)data, size }, 1, mode,
+					  error);
 }
 
 int op_make_directory(int dir, const char *path, mode_t mode, GError **error)

@@ -10,6 +10,7 @@
 #include <stdint.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 
 /* The flags that open a directory, but not a link to one. */
 #define OP_DIRECTORY_NOFOLLOW (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
@@ -56,6 +57,8 @@ int op_create_file(int dir, const char *name, mode_t mode, GError **error);
 /* Writes a file so that readers find either all of it or what was there before. */
 bool op_replace_file(int dir, const char *name, const void *data, size_t size, mode_t mode,
 		     GError **error);
+bool op_replace_file_with_parts(int dir, const char *name, const struct iovec *parts, size_t count,
+				mode_t mode, GError **error);
 
 /* Opens the directory at the relative @path, making what is missing.  -1 on failure. */
 int op_make_directory(int dir, const char *path, mode_t mode, GError **error);

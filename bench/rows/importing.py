@@ -27,7 +27,7 @@ def import_and_report(bench: Bench) -> Iterator[Result]:
     perf = bench.time([*PERF_REPORT, "--no-inline", "--no-children"], empty_caches=True)
     yield by_wall("import", warm + report, perf, 5)
     # The first import under a kernel also waits for it to list its symbols.
-    yield by_wall("import-cold", cold + report, perf, 3)
+    yield by_wall("import-cold", cold + report, perf, 4)
     # A third import into one directory also waits for the disk to remove the oldest session.
     yield by_wall("import-again", again + report, perf, 3)
 

@@ -24,8 +24,10 @@ void op_kallsyms_free(op_kallsyms *list)
 
 static void split_line(op_kallsyms *list)
 {
-	char *at = (char *)op_skip_byte_order_mark(list->line), *name_end, *owner;
+	char *at = list->line, *name_end, *owner;
 
+	if (!g_ascii_isxdigit(*at))
+		at = (char *)op_skip_byte_order_mark(at);
 	/* strtoull() would be a third of our time on 100,000 lines. */
 	for (list->address = 0; g_ascii_isxdigit(*at); at++)
 		list->address = list->address << 4 | ((*at & 0xf) + 9 * (*at >> 6));

@@ -77,10 +77,8 @@ struct cache_entry {
 static void *save(void *data)
 {
 	g_autofree struct cache_entry *entry = data;
-	g_autoptr(GString) bytes = op_symtab_save(entry->table);
 
-	op_replace_file(entry->directory, entry->name, bytes->str, bytes->len, S_IRUSR | S_IWUSR,
-			NULL);
+	op_symtab_save(entry->table, entry->directory, entry->name);
 	close(entry->directory);
 	g_free(entry->name);
 	return NULL;

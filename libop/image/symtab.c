@@ -2,6 +2,7 @@
 
 #include "libutil/cursor.h"
 #include "libutil/encode.h"
+#include "libutil/file.h"
 #include "libutil/sort.h"
 
 struct entry {
@@ -143,15 +144,17 @@ uint64_t op_symtab_end(const op_symtab *table)
 	return last ? last->address + last->size : 0;
 }
 
-GString *op_symtab_save(const op_symtab *table)
+bool op_symtab_save(const op_symtab *table, int dir, const char *name)
 {
-	GString *out = g_string_new(NULL);
+	uint64_t sizes[] = { table->count, table->strings_size };
+	const struct iovec parts[] = {
+		{ sizes, sizeof(sizes) },
+		{ (void *)table->entries, table->count * sizeof(struct entry) },
+		{ (void *)table->strings, table->strings_size },
+	};
 
-	op_put_u64(out, table->count);
-	op_put_u64(out, table->strings_size);
-	op_put_bytes(out, table->entries, table->count * sizeof(struct entry));
-	op_put_bytes(out, table->strings, table->strings_size);
-	return out;
+	return op_replace_file_with_parts(dir, name, parts, G_N_ELEMENTS(parts), S_IRUSR | S_IWUSR,
+					  NULL);
 }
 
 op_symtab *op_symtab_load(GBytes *bytes)

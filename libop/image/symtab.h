@@ -35,7 +35,8 @@ bool op_symtab_find(const op_symtab *table, uint64_t address, struct op_symbol *
 /* Where the last symbol ends. */
 uint64_t op_symtab_end(const op_symtab *table);
 
-/* A finished table as bytes, which a later process on this host can use in place. */
-GString *op_symtab_save(const op_symtab *table);
+/* Writes a finished table to a private file, which a later process on this host can use in place.
+ */
+bool op_symtab_save(const op_symtab *table, int dir, const char *name);
 /* NULL if @bytes are not such a table. */
 op_symtab *op_symtab_load(GBytes *bytes);

@@ -1,4 +1,5 @@
 #include "libop/convert/address_space.h"
+#include "libutil/file.h"
 #include "testsuite/unit/unit.h"
 
 static const char *name_at(const op_symtab *table, uint64_t address)
@@ -26,6 +27,7 @@ UNIT_TEST(symtab, ends_symbols_at_their_size_or_the_next)
 	g_autoptr(op_symtab) loaded = NULL;
 	g_autoptr(GBytes) saved = NULL;
 	g_autoptr(GBytes) cut = NULL;
+	g_autofree char *path = g_build_filename(unit_directory(), "saved", NULL);
 
 	op_symtab_add(table, &(struct op_symbol){ "last", 300, 40 }, false, 0);
 	op_symtab_add(table, &(struct op_symbol){ "alias", 100, 50 }, true, 0);
@@ -34,7 +36,8 @@ UNIT_TEST(symtab, ends_symbols_at_their_size_or_the_next)
 	op_symtab_add(table, &(struct op_symbol){ "unsized", 200, 140 }, false, 0);
 	op_symtab_finish(table);
 	check_names(table);
-	saved = g_string_free_to_bytes(op_symtab_save(table));
+	g_assert_true(op_symtab_save(table, AT_FDCWD, path));
+	saved = g_string_free_to_bytes(op_read_file(AT_FDCWD, path, NULL));
 	loaded = op_symtab_load(saved);
 	check_names(loaded);
 	cut = g_bytes_new_from_bytes(saved, 0, g_bytes_get_size(saved) - 1);
