@@ -205,7 +205,7 @@ uint64_t op_buffers_lost(const op_buffers *buffers)
 		uint64_t value_and_lost[2] = { 0 };
 
 		if (descriptor->ring < buffers->cpus &&
-		    (buffers->rings[descriptor->ring].was_full || descriptor->may_outrun_timer) &&
+		    (buffers->rings[descriptor->ring].full_at || descriptor->may_outrun_timer) &&
 		    read(descriptor->fd, value_and_lost, sizeof(value_and_lost)) > 0)
 			lost += value_and_lost[1];
 	}

@@ -25,12 +25,18 @@ void op_ring_unmap(struct op_ring *ring)
 	*ring = (struct op_ring){ 0 };
 }
 
-/* Decodes the record at the tail.  Headers are aligned, so they never wrap. */
+/* Headers are aligned, so they never wrap. */
+static const struct perf_event_header *header_at_tail(const struct op_ring *ring)
+{
+	return (const void *)(ring->data + (ring->tail & (ring->size - 1)));
+}
+
+/* Decodes the record at the tail. */
 static bool peek(struct op_ring *ring, const op_layout *layout, GError **error)
 {
 	size_t offset = ring->tail & (ring->size - 1), to_end = ring->size - offset;
 	const void *bytes = ring->data + offset;
-	size_t size = ((const struct perf_event_header *)bytes)->size;
+	size_t size = header_at_tail(ring)->size;
 
 	/* Fetches both ends of the next, which another CPU wrote, if it is as long as this. */
 	__builtin_prefetch(ring->data + ((offset + size) & (ring->size - 1)));
@@ -44,33 +50,44 @@ static bool peek(struct op_ring *ring, const op_layout *layout, GError **error)
 	return op_record_decode(layout, bytes, size, &ring->next, error);
 }
 
-static void consume(struct op_ring *ring)
+/* Returns the head, which it reads last: the kernel may have met the old tail until just now. */
+static uint64_t consume(struct op_ring *ring)
 {
-	uint64_t used = __atomic_load_n(&ring->control->data_head, __ATOMIC_RELAXED) - ring->tail;
+	uint64_t old_tail = ring->tail, head;
 
-	ring->was_full |= used + LARGEST_RECORD > ring->size;
 	ring->tail += ring->next.size;
-	__atomic_store_n(&ring->control->data_tail, ring->tail, __ATOMIC_RELEASE);
+	__atomic_store_n(&ring->control->data_tail, ring->tail, __ATOMIC_SEQ_CST);
+	head = __atomic_load_n(&ring->control->data_head, __ATOMIC_SEQ_CST);
+	if (head - old_tail + (ring->tells_of_tasks ? LARGEST_TASK_RECORD : LARGEST_RECORD) >
+	    ring->size)
+		ring->full_at = head;
+	return head;
 }
 
 /*
  * The kernel reports a loss only with the next record that fits.  Samples on other rings must not
- * be trusted until then, so the loss is assumed as soon as a ring that has filled runs out.
+ * be trusted until then, so the loss is given behind the last record that did fit.
  */
 static bool deliver(struct op_ring *ring, op_record_sink *sink, void *data, GError **error)
 {
-	const struct op_record *next = &ring->next;
 	struct op_record loss;
+	bool gap_follows;
 
-	if (!ring->tells_of_tasks)
-		return sink(next, data, error);
+	if (!ring->tells_of_tasks) {
+		bool ok = sink(&ring->next, data, error);
+
+		consume(ring);
+		return ok;
+	}
 	loss = (struct op_record){ PERF_RECORD_LOST, OP_RECORD_MISC_TASKS_LOST,
-				   .time = next->time };
-	if (next->type == PERF_RECORD_LOST)
-		return sink(&loss, data, error);
-	return sink(next, data, error) &&
-	       (!ring->is_full || ring->tail + next->size != ring->head ||
-		sink(&loss, data, error));
+				   .time = ring->next.time };
+	if (!sink(ring->next.type == PERF_RECORD_LOST ? &loss : &ring->next, data, error))
+		return false;
+	if (consume(ring) == ring->tail)
+		gap_follows = ring->tail == ring->full_at;
+	else
+		gap_follows = header_at_tail(ring)->type == PERF_RECORD_LOST;
+	return !gap_follows || sink(&loss, data, error);
 }
 
 /* Restores a heap of rings, earliest first, whose entry at @index may be too late for its place. */
@@ -98,7 +115,6 @@ bool op_rings_drain(struct op_ring *rings, size_t count, const op_layout *layout
 			ring->head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
 		if (ring->tail == ring->head)
 			continue;
-		ring->is_full = ring->head - ring->tail + LARGEST_TASK_RECORD > ring->size;
 		if (!peek(ring, layout, error))
 			return false;
 		heap[active++] = ring;
@@ -110,7 +126,6 @@ bool op_rings_drain(struct op_ring *rings, size_t count, const op_layout *layout
 
 		if (!deliver(ring, sink, data, error))
 			return false;
-		consume(ring);
 		if (ring->tail == ring->head)
 			heap[0] = heap[--active];
 		else if (!peek(ring, layout, error))

@@ -7,8 +7,7 @@ struct op_ring {
 	struct perf_event_mmap_page *control; /* NULL until it is mapped */
 	const unsigned char *data;
 	uint64_t size, head, tail;
-	bool was_full;	       /* at some time it had too little room for the largest record */
-	bool is_full;	       /* as this drain began, it had too little for the largest mapping */
+	uint64_t full_at;      /* the head when it last had no room for its largest record; or 0 */
 	bool tells_of_tasks;   /* its losses are given as op_record_loses_tasks(), without bytes */
 	struct op_record next; /* the record at the tail, while it is being drained */
 	void *scratch;	       /* for a record that wraps around the end */
