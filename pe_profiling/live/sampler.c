@@ -276,13 +276,21 @@ static bool relay_unless_repeated(const struct op_record *record, void *data, GE
 	       relay->sink(record, relay->data, error);
 }
 
+static bool catch_up(struct relay *relay, GError **error)
+{
+	return op_buffers_drain(relay->sampler->buffers, relay->sampler->layout,
+				relay_unless_repeated, relay, error);
+}
+
 bool op_sampler_drain(op_sampler *sampler, op_record_sink *sink, void *data, GError **error)
 {
 	struct relay relay = { sampler, sink, data };
 
-	return op_buffers_drain(sampler->buffers, sampler->layout, relay_unless_repeated, &relay,
-				error) &&
-	       op_resync_describe(&sampler->resync, relay_made_up, &relay, error);
+	if (!catch_up(&relay, error))
+		return false;
+	return !op_resync_read(&sampler->resync) ||
+	       (catch_up(&relay, error) &&
+		op_resync_describe(&sampler->resync, relay_made_up, &relay, error));
 }
 
 bool op_sampler_stop(op_sampler *sampler, op_record_sink *sink, void *data, GError **error)

@@ -12,6 +12,7 @@ testsuite_unit_tests_SOURCES = \
 	testsuite/unit/perf_file.h \
 	testsuite/unit/overlap.c \
 	testsuite/unit/recording.c \
+	testsuite/unit/resync.c \
 	testsuite/unit/ring.c \
 	testsuite/unit/sample_fields.c \
 	testsuite/unit/storage.c \
