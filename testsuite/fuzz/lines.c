@@ -1,11 +1,33 @@
-/* A binary: its symbols, line tables and inlined calls. */
+/* A binary, and any .dwo file after it: its symbols, line tables and inlined calls. */
 #include "libop/image/lines.h"
 
+#include <fcntl.h>
+
+#include "libop/image/split_dwarf.h"
+#include "libutil/tree.h"
 #include "testsuite/fuzz/fuzz.h"
 
 /* The code of the seeds lies below this. */
 #define LAST_KEY 2048
 #define STRIDE 29
+#define DWO_FOLLOWS "DWO FOLLOWS"
+
+/* Puts what follows the mark where an archive would have the file of the first unit. */
+static void write_dwo(op_image *image, struct op_cursor input)
+{
+	const unsigned char *mark =
+		memmem(input.data, input.size, DWO_FOLLOWS, strlen(DWO_FOLLOWS));
+	g_autoptr(op_dwarf) dwarf = mark ? op_dwarf_open(op_image_file(image), NULL) : NULL;
+	g_autofree char *path = NULL;
+	Dwarf_Die unit = { 0 };
+
+	op_remove_tree(AT_FDCWD, ".debug", NULL);
+	if (!dwarf || !op_dwarf_next_unit(dwarf, &unit))
+		return;
+	path = op_dwo_archived_path(op_image_file(image)->path, &unit);
+	op_cursor_seek(&input, mark - input.data + strlen(DWO_FOLLOWS));
+	fuzz_write(path, input);
+}
 
 void fuzz_lines(struct op_cursor input)
 {
@@ -13,6 +35,8 @@ void fuzz_lines(struct op_cursor input)
 	g_autoptr(op_image) image = fuzz_image(input);
 	g_autoptr(op_lines) lines = image ? op_lines_open(image) : NULL;
 
+	if (lines)
+		write_dwo(image, input);
 	for (uint64_t key = 0; image && key < LAST_KEY; key += STRIDE) {
 		uint64_t address = op_image_address(image, key);
 		struct op_source_line line;
