@@ -161,13 +161,21 @@ static bool fills(const op_elf_file *file, uint64_t mapped_size)
 	       mapped_size < file->identity.size + family->page_size;
 }
 
+/* A thread that is in a system call is at the address after it, which can be past the last code. */
+static bool can_be_at(const op_elf_file *file, uint64_t address)
+{
+	GElf_Shdr header;
+
+	return op_elf_code_section(file, address, &header) ||
+	       op_elf_code_section(file, address - 1, &header);
+}
+
 bool op_vdso_check_site(const op_image *vdso, const op_recording *recording,
 			const struct op_session_image *mapped, const struct op_site *site,
 			GError **error)
 {
 	const op_elf_file *file = op_image_file(vdso);
 	uint64_t size = mapped->end - mapped->start + 1;
-	GElf_Shdr header;
 
 	/* A pipe can bring its build ids late. */
 	if (!check_build_id(vdso, recording, NULL, error))
@@ -178,8 +186,7 @@ bool op_vdso_check_site(const op_image *vdso, const op_recording *recording,
 					    " bytes" REMEDY,
 			       file->path, size);
 	/* What is taken for a return address can be anything. */
-	return site->is_return ||
-	       op_elf_code_section(file, op_image_address(vdso, site->key), &header) ||
+	return site->is_return || can_be_at(file, op_image_address(vdso, site->key)) ||
 	       op_fail(error, OP_ERROR_INVALID,
 		       NOT_RECORDED "it has no code at 0x%" PRIx64 ", where a sample fell" REMEDY,
 		       file->path, site->key);
