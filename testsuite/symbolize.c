@@ -23,8 +23,10 @@ int main(int argc, char **argv)
 	while (lines && fgets(text, sizeof(text), stdin)) {
 		uint64_t address = g_ascii_strtoull(text, NULL, 16);
 		struct op_source_line line = op_lines_find(lines, address);
+		const char *faulty = op_lines_find_inlined(lines, address, calls);
 
-		op_lines_find_inlined(lines, address, calls);
+		if (faulty)
+			printf("%s\nis unusable\n", faulty);
 		for (unsigned i = 0; i < calls->len; i++) {
 			print_frame(g_array_index(calls, struct op_inlined_call, i).name, line);
 			line = g_array_index(calls, struct op_inlined_call, i).site;

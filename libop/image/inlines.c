@@ -9,10 +9,11 @@
 
 struct unit {
 	Dwarf_Die die;
-	op_dwo *dwo;	     /* which has that entry, in split DWARF */
-	const char *missing; /* the name of that file, if it cannot be had */
-	GArray *functions;   /* of struct op_die_span */
-	bool complete;	     /* it also has those that lie inside types and other functions */
+	op_dwo *dwo;	   /* which has that entry, in split DWARF */
+	bool missing;	   /* that file cannot be had */
+	bool damaged;	   /* some of that file could not be read */
+	GArray *functions; /* of struct op_die_span */
+	bool complete;	   /* it also has those that lie inside types and other functions */
 };
 
 /* A copy of an inlined function. */
@@ -24,7 +25,7 @@ struct copy {
 
 /* The copies in one function, each before those that lie in it. */
 struct function {
-	const struct unit *unit;
+	struct unit *unit;
 	GArray *copies; /* of struct copy */
 	GArray *spans;	/* of struct op_die_span, in the order of the copies */
 };
@@ -71,11 +72,10 @@ void op_inlines_free(op_inlines *inlines)
 	g_free(inlines);
 }
 
-static void add_spans(const op_inlines *inlines, const struct unit *unit, Dwarf_Die *die,
-		      GArray *spans)
+static void add_spans(const op_inlines *inlines, struct unit *unit, Dwarf_Die *die, GArray *spans)
 {
 	if (unit->dwo)
-		op_dwo_add_spans(unit->dwo, die, spans);
+		unit->damaged |= !op_dwo_add_spans(unit->dwo, die, spans);
 	else
 		op_dwarf_add_spans(inlines->dwarf, die, spans);
 }
@@ -98,6 +98,12 @@ static void list_functions(op_inlines *inlines, struct unit *unit, Dwarf_Die *pa
 		if (unit->complete || tag == DW_TAG_namespace)
 			list_functions(inlines, unit, &die, depth + 1);
 	}
+}
+
+/* libdw keeps its last error until it is asked for it. */
+static void note_damage(struct unit *unit)
+{
+	unit->damaged |= dwarf_errno() && unit->dwo;
 }
 
 static void index_unit(op_inlines *inlines, struct unit *unit)
@@ -136,9 +142,11 @@ static struct unit *read_unit(op_inlines *inlines, Dwarf_Die *die)
 	if (type == DW_UT_skeleton)
 		unit->dwo = op_dwo_open(inlines->image, inlines->dwarf, die);
 	unit->die = unit->dwo ? *op_dwo_unit(unit->dwo) : *die;
+	dwarf_errno();
 	index_unit(inlines, unit);
-	if (type == DW_UT_skeleton && !(unit->dwo && has_sizes_of_symbols(inlines, unit)))
-		unit->missing = op_dwo_name(die);
+	note_damage(unit);
+	unit->missing =
+		type == DW_UT_skeleton && !(unit->dwo && has_sizes_of_symbols(inlines, unit));
 	return unit;
 }
 
@@ -174,8 +182,7 @@ static void list_copies(op_inlines *inlines, struct function *function, Dwarf_Di
 	}
 }
 
-static const struct function *read_function(op_inlines *inlines, const struct unit *unit,
-					    Dwarf_Die *die)
+static const struct function *read_function(op_inlines *inlines, struct unit *unit, Dwarf_Die *die)
 {
 	struct function *function = g_hash_table_lookup(inlines->functions, die->addr);
 
@@ -247,9 +254,11 @@ const char *op_inlines_find(op_inlines *inlines, uint64_t address, GArray *scope
 	struct op_die_span *function;
 
 	if (!unit || unit->missing)
-		return unit ? unit->missing : NULL;
+		return unit ? op_dwo_name(die) : NULL;
+	dwarf_errno();
 	function = find_function(inlines, unit, address);
 	if (function)
 		add_scopes(read_function(inlines, unit, &function->die), address, scopes);
-	return NULL;
+	note_damage(unit);
+	return unit->damaged ? op_dwo_name(die) : NULL;
 }

@@ -19,6 +19,6 @@ void op_inlines_free(op_inlines *inlines);
 
 /*
  * Adds to @scopes a struct op_inline_scope for each that holds @address, the innermost first.
- * Returns NULL, or the name of a .dwo file that it needs and has not, or not of this build.
+ * Returns NULL, or the name of a .dwo file that is missing, damaged or of another build.
  */
 const char *op_inlines_find(op_inlines *inlines, uint64_t address, GArray *scopes);

@@ -190,7 +190,7 @@ static void add_span(const op_dwo *dwo, Dwarf_Die *die, struct op_span span, GAr
 }
 
 /* Before DWARF 5: pairs of addresses, of which the highest one announces a new base. */
-static void add_pairs(const op_dwo *dwo, Dwarf_Die *die, struct op_cursor list, GArray *spans)
+static bool add_pairs(const op_dwo *dwo, Dwarf_Die *die, struct op_cursor list, GArray *spans)
 {
 	uint64_t base = dwo->base, highest = dwo->address_size == 8 ? UINT64_MAX : UINT32_MAX;
 
@@ -199,7 +199,7 @@ static void add_pairs(const op_dwo *dwo, Dwarf_Die *die, struct op_cursor list, 
 		uint64_t end = op_cursor_sized(&list, dwo->address_size);
 
 		if (!start && !end)
-			return;
+			return !list.overrun;
 		if (start == highest)
 			base = end;
 		else
@@ -214,11 +214,12 @@ static uint64_t read_address(const op_dwo *dwo, struct op_cursor *list, uint8_t 
 					     address_at(dwo, op_cursor_varint(list));
 }
 
-static void add_list(const op_dwo *dwo, Dwarf_Die *die, struct op_cursor list, GArray *spans)
+static bool add_list(const op_dwo *dwo, Dwarf_Die *die, struct op_cursor list, GArray *spans)
 {
 	uint64_t base = dwo->base;
+	uint8_t kind;
 
-	for (uint8_t kind; (kind = op_cursor_u8(&list)) && kind <= DW_RLE_start_length;) {
+	while ((kind = op_cursor_u8(&list)) && kind <= DW_RLE_start_length) {
 		struct op_span span;
 
 		switch (kind) {
@@ -241,9 +242,10 @@ static void add_list(const op_dwo *dwo, Dwarf_Die *die, struct op_cursor list, G
 		}
 		add_span(dwo, die, span, spans);
 	}
+	return kind == DW_RLE_end_of_list && !list.overrun;
 }
 
-void op_dwo_add_spans(const op_dwo *dwo, Dwarf_Die *die, GArray *spans)
+bool op_dwo_add_spans(const op_dwo *dwo, Dwarf_Die *die, GArray *spans)
 {
 	if (dwarf_hasattr(die, DW_AT_high_pc)) {
 		uint64_t start = address_at(dwo, stored_number(dwo, die, DW_AT_low_pc));
@@ -254,11 +256,11 @@ void op_dwo_add_spans(const op_dwo *dwo, Dwarf_Die *die, GArray *spans)
 	} else if (dwarf_hasattr(die, DW_AT_ranges)) {
 		uint64_t list = stored_number(dwo, die, DW_AT_ranges);
 
-		if (dwo->version >= 5)
-			add_list(dwo, die,
-				 from(dwo->lists, entry_of(dwo->lists, list, dwo->offset_size)),
-				 spans);
-		else
-			add_pairs(dwo, die, from(dwo->lists, list), spans);
+		if (dwo->version < 5)
+			return add_pairs(dwo, die, from(dwo->lists, list), spans);
+		return add_list(dwo, die,
+				from(dwo->lists, entry_of(dwo->lists, list, dwo->offset_size)),
+				spans);
 	}
+	return true;
 }

@@ -27,5 +27,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_dwo, op_dwo_free)
 const char *op_dwo_path(const op_dwo *dwo);
 Dwarf_Die *op_dwo_unit(op_dwo *dwo);
 
-/* As op_dwarf_add_spans(), for an entry of @dwo. */
-void op_dwo_add_spans(const op_dwo *dwo, Dwarf_Die *die, GArray *spans);
+/* As op_dwarf_add_spans(), for an entry of @dwo.  False if its list of them is damaged. */
+bool op_dwo_add_spans(const op_dwo *dwo, Dwarf_Die *die, GArray *spans);

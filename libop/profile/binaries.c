@@ -324,7 +324,8 @@ void op_binaries_inlined(op_binaries *binaries, uint32_t image, uint64_t address
 		return;
 	binary->dwo_missed = true;
 	op_note(binaries->warnings,
-		"warning: %s is missing or from another build, so some inlined functions of %s are "
+		"warning: %s is missing, damaged or from another build, so some inlined functions "
+		"of %s are "
 		"not shown. Put the .dwo files back where they were compiled.",
 		missing, binaries->session->images.rows[image].path);
 }
