@@ -187,7 +187,7 @@ static op_sampler *open_sampler(const struct op_sampling *sampling, bool with_of
 	    !op_buffers_connect(sampler->buffers, sampling->unwinding == OP_UNWIND_DWARF, error))
 		return NULL;
 	if (sampling->target != OP_TARGET_COMMAND)
-		op_buffers_control(sampler->buffers, PERF_EVENT_IOC_ENABLE);
+		op_buffers_follow_tasks(sampler->buffers);
 	return g_steal_pointer(&sampler);
 }
 
@@ -223,6 +223,11 @@ void op_sampler_free(op_sampler *sampler)
 	op_resync_clear(&sampler->resync);
 	g_clear_pointer(&sampler->overlap, op_overlap_free);
 	g_free(sampler);
+}
+
+void op_sampler_enable(const op_sampler *sampler)
+{
+	op_buffers_control(sampler->buffers, PERF_EVENT_IOC_ENABLE);
 }
 
 const op_layout *op_sampler_layout(const op_sampler *sampler)

@@ -27,6 +27,12 @@ op_sampler *op_sampler_open(const struct op_sampling *sampling, GError **error);
 void op_sampler_free(op_sampler *sampler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_sampler, op_sampler_free)
 
+/*
+ * What runs already is followed from the opening on, but sampled only from this call on.  Read it
+ * from /proc in between, so that no sample is older than what is known of its process.
+ */
+void op_sampler_enable(const op_sampler *sampler);
+
 const op_layout *op_sampler_layout(const op_sampler *sampler);
 
 /* A new watch for the CPUs that it misses. */

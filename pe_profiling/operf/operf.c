@@ -141,7 +141,7 @@ static bool inject(const struct op_record *record, void *data, GError **error)
 }
 
 /* A child that was forked while we attached has our events, but no record tells of it. */
-static bool describe_target(operf *run, GError **error)
+static bool attach_to_target(operf *run, GError **error)
 {
 	int pid = op_target_pid(run->target);
 	g_autoptr(GArray) family = g_array_new(false, false, sizeof(int));
@@ -152,6 +152,7 @@ static bool describe_target(operf *run, GError **error)
 	for (unsigned i = 0; i < family->len; i++)
 		if (!op_describe_processes(g_array_index(family, int, i), inject, run, error))
 			return false;
+	op_sampler_enable(run->sampler);
 	return !pid || !run->options.off_cpu || op_describe_blocked(pid, inject, run, error);
 }
 
@@ -185,7 +186,7 @@ static bool start(operf *run, GError **error)
 	    !operf_output_begin(run->output, &sources, error) ||
 	    (host->kernel && !op_describe_kernel(host->kernel_path, host->kernel_start,
 						 host->kernel_size, inject, run, error)) ||
-	    (run->options.target != OP_TARGET_COMMAND && !describe_target(run, error)))
+	    (run->options.target != OP_TARGET_COMMAND && !attach_to_target(run, error)))
 		return false;
 	operf_say_started(&run->options, op_sampler_layout(run->sampler));
 	return true;
