@@ -147,6 +147,7 @@ static struct op_thread *add_thread(op_tracker *tracker, struct op_process *proc
 	thread->process = op_process_hold(process);
 	thread->tid = tid;
 	thread->name = name;
+	thread->first_seen = tracker->now;
 	remove_thread(tracker, tid);
 	g_hash_table_insert(tracker->threads, GUINT_TO_POINTER(tid), thread);
 	return thread;
@@ -197,12 +198,28 @@ static struct op_ancestors ancestors_of_child(const struct op_process *parent)
 	return all;
 }
 
+/*
+ * A recorder that attaches describes what it finds ahead of the records from while it looked.  By
+ * then the parent may have become another program, so the child's own description must stand.
+ */
+static bool is_described(const struct op_thread *child, const struct op_record *fork)
+{
+	return child && child->first_seen > fork->time && child->process->pid == fork->pid &&
+	       child->process->app;
+}
+
 static void follow_fork(op_tracker *tracker, const struct op_record *record)
 {
 	const struct op_thread *parent =
 		op_tracker_thread(tracker, record->parent.pid, record->parent.tid);
 	struct op_process *process = parent->process;
+	struct op_thread *child = find(tracker->threads, record->tid);
 
+	if (is_described(child, record)) {
+		if (!*child->name)
+			child->name = parent->name;
+		return;
+	}
 	if (record->pid != record->parent.pid) {
 		process = add_process(tracker, record->pid);
 		process->ancestors = ancestors_of_child(parent->process);

@@ -21,7 +21,8 @@ struct op_thread {
 	struct op_process *process;
 	const char *name; /* interned in the session; "" if unknown */
 	uint32_t tid;
-	uint64_t exit_time; /* 0 while it lives */
+	uint64_t first_seen; /* the time of the first record that told of it */
+	uint64_t exit_time;  /* 0 while it lives */
 	struct op_blocking blocking;
 };
 

@@ -8,6 +8,8 @@
 #include "libutil/file.h"
 #include "libutil/text.h"
 
+#define MOST_PROCESS_SCANS 4
+
 /* Reads a number, and steps over the character that ends it. */
 static uint64_t take_number(char **text, unsigned base)
 {
@@ -37,12 +39,29 @@ static struct op_mmap parse_mapping(char *line)
 	return map;
 }
 
-static bool describe_mappings(struct op_record record, op_record_sink *sink, void *data,
-			      GError **error)
+/* A thread that has ended has no mappings, be it the first or one that was listed just now. */
+static GString *read_mappings(const GArray *tids, uint32_t *tid, char **program)
 {
-	g_autofree char *link = g_strdup_printf("/proc/%u/exe", record.tid);
-	g_autofree char *program = g_file_read_link(link, NULL);
-	g_autoptr(GString) text = op_read_proc((int)record.tid, "maps");
+	for (unsigned i = 0; i < tids->len; i++) {
+		int id = g_array_index(tids, int, i);
+		g_autofree char *link = g_strdup_printf("/proc/%d/exe", id);
+		g_autofree char *target = g_file_read_link(link, NULL);
+		g_autoptr(GString) text = op_read_proc(id, "maps");
+
+		if (text && text->len) {
+			*tid = id;
+			*program = g_steal_pointer(&target);
+			return g_steal_pointer(&text);
+		}
+	}
+	return NULL;
+}
+
+static bool describe_mappings(struct op_record record, const GArray *tids, op_record_sink *sink,
+			      void *data, GError **error)
+{
+	g_autofree char *program = NULL;
+	g_autoptr(GString) text = read_mappings(tids, &record.tid, &program);
 	g_autoptr(GArray) maps = g_array_new(false, false, sizeof(struct op_mmap));
 	char *rest = text ? text->str : NULL;
 
@@ -62,7 +81,7 @@ static bool describe_mappings(struct op_record record, op_record_sink *sink, voi
 	return true;
 }
 
-static bool describe_process(int pid, op_record_sink *sink, void *data, GError **error)
+bool op_describe_process(int pid, op_record_sink *sink, void *data, GError **error)
 {
 	g_autoptr(GArray) tids = op_list_threads(pid);
 	struct op_record record = {
@@ -84,20 +103,37 @@ static bool describe_process(int pid, op_record_sink *sink, void *data, GError *
 		if (!sink(&record, data, error))
 			return false;
 	}
-	/* A first thread that has ended has no mappings, but the last one listed still does. */
-	return !record.tid || describe_mappings(record, sink, data, error);
+	return describe_mappings(record, tids, sink, data, error);
 }
 
-bool op_describe_processes(int pid, op_record_sink *sink, void *data, GError **error)
+static GArray *list_family(int pid)
 {
-	g_autoptr(GArray) pids = NULL;
+	GArray *pids = g_array_new(false, false, sizeof(int));
 
-	if (pid)
-		return describe_process(pid, sink, data, error);
-	pids = op_list_threads(0);
-	for (unsigned i = 0; i < pids->len; i++)
-		if (!describe_process(g_array_index(pids, int, i), sink, data, error))
-			return false;
+	g_array_append_val(pids, pid);
+	op_list_descendants(pid, pids);
+	return pids;
+}
+
+/* A child that was forked before its parent was read may not be like it, so it is looked for. */
+bool op_describe_family(int pid, op_record_sink *sink, void *data, GError **error)
+{
+	g_autoptr(GHashTable) described = g_hash_table_new(NULL, NULL);
+
+	for (unsigned scan = 0; scan < MOST_PROCESS_SCANS; scan++) {
+		g_autoptr(GArray) pids = pid ? list_family(pid) : op_list_threads(0);
+		unsigned before = g_hash_table_size(described);
+
+		for (unsigned i = 0; i < pids->len; i++) {
+			int member = g_array_index(pids, int, i);
+
+			if (g_hash_table_add(described, GINT_TO_POINTER(member)) &&
+			    !op_describe_process(member, sink, data, error))
+				return false;
+		}
+		if (g_hash_table_size(described) == before)
+			break;
+	}
 	return true;
 }
 

@@ -4,8 +4,11 @@
 #include "libop/record/record.h"
 #include "pe_profiling/live/tasks.h"
 
-/* The records for @sink have no bytes.  With @pid 0, every process is described. */
-bool op_describe_processes(int pid, op_record_sink *sink, void *data, GError **error);
+/* The records for @sink have no bytes. */
+bool op_describe_process(int pid, op_record_sink *sink, void *data, GError **error);
+
+/* The same for @pid and its descendants, or with 0 for every process. */
+bool op_describe_family(int pid, op_record_sink *sink, void *data, GError **error);
 
 /* A SWITCH record for each thread of @pid that is blocked now. */
 bool op_describe_blocked(int pid, op_record_sink *sink, void *data, GError **error);

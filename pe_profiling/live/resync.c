@@ -62,7 +62,7 @@ bool op_resync_read(struct op_resync *resync)
 
 		g_hash_table_insert(resync->held, GUINT_TO_POINTER(pid),
 				    g_array_new(false, false, sizeof(struct op_record)));
-		op_describe_processes((int)pid, hold, resync, NULL);
+		op_describe_process((int)pid, hold, resync, NULL);
 	}
 	g_array_set_size(resync->wanted, 0);
 	return true;

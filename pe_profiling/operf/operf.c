@@ -144,14 +144,9 @@ static bool inject(const struct op_record *record, void *data, GError **error)
 static bool attach_to_target(operf *run, GError **error)
 {
 	int pid = op_target_pid(run->target);
-	g_autoptr(GArray) family = g_array_new(false, false, sizeof(int));
 
-	g_array_append_val(family, pid);
-	if (pid)
-		op_list_descendants(pid, family);
-	for (unsigned i = 0; i < family->len; i++)
-		if (!op_describe_processes(g_array_index(family, int, i), inject, run, error))
-			return false;
+	if (!op_describe_family(pid, inject, run, error))
+		return false;
 	op_sampler_enable(run->sampler);
 	return !pid || !run->options.off_cpu || op_describe_blocked(pid, inject, run, error);
 }

@@ -69,7 +69,7 @@ static void try_process(int pid)
 {
 	struct op_process_view view;
 
-	op_describe_processes(pid, check_record, NULL, NULL);
+	op_describe_process(pid, check_record, NULL, NULL);
 	op_describe_blocked(pid, check_record, NULL, NULL);
 	op_process_view_read(pid, &view);
 	op_process_of(pid);

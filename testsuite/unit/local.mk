@@ -1,4 +1,5 @@
 testsuite_unit_tests_SOURCES = \
+	testsuite/unit/attaching.c \
 	testsuite/unit/cfi.c \
 	testsuite/unit/clock.c \
 	testsuite/unit/cxx_names.c \
