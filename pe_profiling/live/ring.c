@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "libutil/clock.h"
+
 #define LARGEST_RECORD 65536
 #define LARGEST_TASK_RECORD (PATH_MAX + 256)
 
@@ -64,11 +66,23 @@ static uint64_t consume(struct op_ring *ring)
 	return head;
 }
 
+/* While one CPU's ring is full, a process may move there and undo what another's says of it. */
+static bool is_in_doubt(const struct op_record *record, const struct op_ring *rings, size_t count)
+{
+	if (!op_record_is_mmap(record) && !op_record_is_exec(record))
+		return false;
+	for (size_t i = 0; i < count; i++)
+		if (record->time < rings[i].gap_until)
+			return true;
+	return false;
+}
+
 /*
  * The kernel reports a loss only with the next record that fits.  Samples on other rings must not
  * be trusted until then, so the loss is given behind the last record that did fit.
  */
-static bool deliver(struct op_ring *ring, op_record_sink *sink, void *data, GError **error)
+static bool deliver(struct op_ring *ring, const struct op_ring *rings, size_t count,
+		    op_record_sink *sink, void *data, GError **error)
 {
 	struct op_record loss;
 	bool gap_follows;
@@ -81,13 +95,18 @@ static bool deliver(struct op_ring *ring, op_record_sink *sink, void *data, GErr
 	}
 	loss = (struct op_record){ PERF_RECORD_LOST, OP_RECORD_MISC_TASKS_LOST,
 				   .time = ring->next.time };
-	if (!sink(ring->next.type == PERF_RECORD_LOST ? &loss : &ring->next, data, error))
+	ring->gap_until = 0;
+	if (!is_in_doubt(&ring->next, rings, count) &&
+	    !sink(ring->next.type == PERF_RECORD_LOST ? &loss : &ring->next, data, error))
 		return false;
 	if (consume(ring) == ring->tail)
 		gap_follows = ring->tail == ring->full_at;
 	else
 		gap_follows = header_at_tail(ring)->type == PERF_RECORD_LOST;
-	return !gap_follows || sink(&loss, data, error);
+	if (!gap_follows)
+		return true;
+	ring->gap_until = op_now(CLOCK_MONOTONIC);
+	return sink(&loss, data, error);
 }
 
 /* Restores a heap of rings, earliest first, whose entry at @index may be too late for its place. */
@@ -124,7 +143,7 @@ bool op_rings_drain(struct op_ring *rings, size_t count, const op_layout *layout
 	while (active && heap[0]->next.time <= horizon) {
 		struct op_ring *ring = heap[0];
 
-		if (!deliver(ring, sink, data, error))
+		if (!deliver(ring, rings, count, sink, data, error))
 			return false;
 		if (ring->tail == ring->head)
 			heap[0] = heap[--active];

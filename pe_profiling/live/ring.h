@@ -8,6 +8,7 @@ struct op_ring {
 	const unsigned char *data;
 	uint64_t size, head, tail;
 	uint64_t full_at;      /* the head when it last had no room for its largest record; or 0 */
+	uint64_t gap_until;    /* records of tasks may be missing from the tail up to this time */
 	bool tells_of_tasks;   /* its losses are given as op_record_loses_tasks(), without bytes */
 	struct op_record next; /* the record at the tail, while it is being drained */
 	void *scratch;	       /* for a record that wraps around the end */
@@ -22,6 +23,7 @@ void op_ring_unmap(struct op_ring *ring);
  *
  * Take @horizon from the clock before the call.  Whatever caused one of these records, such as the
  * mapping that a sample is in, was then complete and is seen too, on whichever CPU it happened.
+ * Mappings and execs from while a ring of tasks had no room count as part of its loss.
  */
 bool op_rings_drain(struct op_ring *rings, size_t count, const op_layout *layout, uint64_t horizon,
 		    op_record_sink *sink, void *data, GError **error);

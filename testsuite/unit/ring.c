@@ -1,6 +1,7 @@
 /* A model of the kernel writes to the rings, also while they are being drained. */
 #include "pe_profiling/live/ring.h"
 
+#include "libutil/clock.h"
 #include "testsuite/unit/unit.h"
 
 #define TASK_RING_SIZE 16384
@@ -10,6 +11,7 @@
 enum {
 	SAMPLES,
 	TASKS,
+	OTHER_TASKS, /* of a second CPU */
 	RINGS
 };
 
@@ -20,20 +22,30 @@ struct model {
 	struct perf_event_attr attr;
 	uint64_t now;
 	uint32_t running, believed;
-	bool owes_loss;
-	int longest_burst;
+	bool owes_loss[RINGS];
+	int longest_burst, cpus, cpu;
 	unsigned named, losses;
 };
+
+/* Later than any reading of the clock so far. */
+static uint64_t tick(struct model *model)
+{
+	uint64_t before = op_now(CLOCK_MONOTONIC);
+
+	while ((model->now = op_now(CLOCK_MONOTONIC)) == before)
+		;
+	return model->now;
+}
 
 static bool write_record(struct model *model, int index, struct op_record record)
 {
 	struct op_ring *ring = &model->rings[index];
 	g_autoptr(GString) bytes = g_string_new(NULL);
-	struct op_record loss = { PERF_RECORD_LOST, .time = ++model->now };
+	struct op_record loss = { PERF_RECORD_LOST, .time = tick(model) };
 
 	record.pid = model->running;
 	record.time = model->now;
-	if (index == TASKS && model->owes_loss)
+	if (model->owes_loss[index])
 		op_record_encode(&model->attr, &loss, bytes);
 	op_record_encode(&model->attr, &record, bytes);
 	if (ring->control->data_head - ring->control->data_tail + bytes->len >= ring->size)
@@ -43,18 +55,25 @@ static bool write_record(struct model *model, int index, struct op_record record
 	return true;
 }
 
+static void run_program(struct model *model)
+{
+	g_autofree char *path = g_strnfill(g_test_rand_int_range(1, 600), 'x');
+
+	model->running++;
+	if (!g_test_rand_int_range(0, 30))
+		model->cpu = g_test_rand_int_range(0, model->cpus);
+	model->owes_loss[TASKS + model->cpu] =
+		!write_record(model, TASKS + model->cpu,
+			      (struct op_record){ PERF_RECORD_MMAP2, .mmap.path = path });
+	/* Any record on the other ring stands for a sample. */
+	g_assert_true(
+		write_record(model, SAMPLES, (struct op_record){ .type = PERF_RECORD_SWITCH }));
+}
+
 static void run_programs(struct model *model)
 {
-	for (int left = g_test_rand_int_range(0, model->longest_burst); left > 0; left--) {
-		g_autofree char *path = g_strnfill(g_test_rand_int_range(1, 600), 'x');
-
-		model->running++;
-		model->owes_loss = !write_record(
-			model, TASKS, (struct op_record){ PERF_RECORD_MMAP2, .mmap.path = path });
-		/* Any record on the other ring stands for a sample. */
-		g_assert_true(write_record(model, SAMPLES,
-					   (struct op_record){ .type = PERF_RECORD_SWITCH }));
-	}
+	for (int left = g_test_rand_int_range(0, model->longest_burst); left > 0; left--)
+		run_program(model);
 }
 
 static bool take(const struct op_record *record, void *data, GError **error G_GNUC_UNUSED)
@@ -78,20 +97,25 @@ static bool take(const struct op_record *record, void *data, GError **error G_GN
 static void drain_often(struct model *model)
 {
 	g_autoptr(op_layout) layout = op_layout_new();
-	g_autofree unsigned char *data = g_malloc(TASK_RING_SIZE + SAMPLE_RING_SIZE);
+	g_autofree unsigned char *data = g_malloc(2 * TASK_RING_SIZE + SAMPLE_RING_SIZE);
 
 	model->attr.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
 	model->attr.sample_id_all = 1;
 	op_layout_add_event(layout, &(struct op_stream_event){ .attr = model->attr });
-	model->rings[TASKS] = (struct op_ring){ &model->controls[TASKS], data, TASK_RING_SIZE,
-						.tells_of_tasks = true };
-	model->rings[SAMPLES] = (struct op_ring){ &model->controls[SAMPLES], data + TASK_RING_SIZE,
-						  .size = SAMPLE_RING_SIZE };
+	for (int i = TASKS; i < RINGS; i++)
+		model->rings[i] = (struct op_ring){ &model->controls[i],
+						    data + (size_t)(i - TASKS) * TASK_RING_SIZE,
+						    TASK_RING_SIZE, .tells_of_tasks = true };
+	model->rings[SAMPLES] =
+		(struct op_ring){ &model->controls[SAMPLES], data + 2 * TASK_RING_SIZE,
+				  .size = SAMPLE_RING_SIZE };
 	for (int round = 0; round < 1000; round++) {
 		uint64_t horizon;
 
 		run_programs(model);
-		horizon = model->now - g_test_rand_int_range(0, 2) * MIN(model->now, 3);
+		horizon = model->now;
+		if (g_test_rand_bit())
+			run_program(model);
 		g_assert_true(
 			op_rings_drain(model->rings, RINGS, layout, horizon, take, model, NULL));
 	}
@@ -101,16 +125,25 @@ static void drain_often(struct model *model)
 
 UNIT_TEST(ring, tells_of_a_lost_mapping_before_the_samples_in_it)
 {
-	struct model model = { .longest_burst = 80 };
+	struct model model = { .longest_burst = 80, .cpus = 1 };
 
 	drain_often(&model);
 	g_assert_cmpuint(model.losses, >, 100);
 	g_assert_cmpuint(model.named, >, model.running / 2);
 }
 
+UNIT_TEST(ring, gives_no_mapping_that_a_full_ring_may_have_undone)
+{
+	struct model model = { .longest_burst = 120, .cpus = 2 };
+
+	drain_often(&model);
+	g_assert_cmpuint(model.losses, >, 100);
+	g_assert_cmpuint(model.named, >, model.running / 3);
+}
+
 UNIT_TEST(ring, tells_of_no_loss_while_there_is_room)
 {
-	struct model model = { .longest_burst = 4 };
+	struct model model = { .longest_burst = 4, .cpus = 2 };
 
 	drain_often(&model);
 	g_assert_cmpuint(model.losses, ==, 0);
