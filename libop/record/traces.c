@@ -16,7 +16,7 @@ struct joiner {
 	bool are_snapshots;
 	int fd;
 	uint64_t size;
-	op_input last; /* holds the piece before */
+	op_input last; /* holds the piece that was joined last */
 };
 
 static void clear_trace(void *trace)
@@ -85,7 +85,7 @@ static bool add_piece(struct joiner *joiner, int source, const struct op_trace_p
 	op_input bytes =
 		op_input_over(source, piece->file_offset, piece->file_offset + piece->size);
 	GArray *all = joiner->traces->all;
-	bool ok = true;
+	bool ok;
 
 	if (is_first) {
 		struct op_trace trace = { piece->cpu, piece->tid,
@@ -94,12 +94,16 @@ static bool add_piece(struct joiner *joiner, int source, const struct op_trace_p
 
 		g_array_append_val(all, trace);
 	}
-	if (piece->size && op_input_peek(&bytes, piece->size))
-		ok = join(joiner, g_array_index(all, struct op_trace, all->len - 1).stretches,
-			  piece, &bytes, error);
+	if (!piece->size || !op_input_peek(&bytes, piece->size)) {
+		ok = op_input_check(&bytes, error);
+		op_input_clear(&bytes);
+		return ok;
+	}
+	ok = join(joiner, g_array_index(all, struct op_trace, all->len - 1).stretches, piece,
+		  &bytes, error);
 	op_input_clear(&joiner->last);
 	joiner->last = bytes;
-	return ok && op_input_check(&bytes, error);
+	return ok;
 }
 
 op_traces *op_traces_load(const op_recording *recording, bool are_snapshots, GError **error)

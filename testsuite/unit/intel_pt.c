@@ -227,6 +227,26 @@ UNIT_TEST(intel_pt, cpus_are_merged_by_time)
 	g_assert_cmpstr(decode(&test), ==, "1u0 1u1 2u0 2u3 2u4 1u0 1u1");
 }
 
+UNIT_TEST(intel_pt, what_snapshots_repeat_counts_once_even_across_an_empty_one)
+{
+	const uint64_t info[] = { 1, PT_TYPE, 1, 1, TIME_ZERO, true, TSC_BIT, 0, 0, true };
+	g_auto(scene) test;
+	uint64_t first;
+
+	set_up(&test, true);
+	perf_file_begin(&test.file, RECORD_TRACE_INFO, 0);
+	op_put_bytes(test.file.records, info, sizeof(info));
+	perf_file_end(&test.file);
+	put_switch(&test, 0, 5100, 1);
+	emit_run(&test, 5200);
+	first = trace_size(&test);
+	emit_run(&test, 5300);
+	put_piece(&test, 0, 0, first);
+	put_piece(&test, 0, first, first);
+	put_piece(&test, 0, 0, trace_size(&test));
+	g_assert_cmpstr(decode(&test), ==, "1u0 1u1 1u0 1u1");
+}
+
 UNIT_TEST(intel_pt, code_is_that_of_its_moment)
 {
 	for (int timed = 0; timed < 2; timed++) {
