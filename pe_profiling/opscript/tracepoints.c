@@ -92,6 +92,10 @@ static size_t length_of_fields(const char *format)
 
 	if (g_regex_match(fields, format, 0, &match))
 		g_match_info_fetch_pos(match, 0, NULL, &end);
+	/* To GLib, the letters of Latin-1 are word characters too. */
+	for (int i = 0; i < end; i++)
+		if (format[i] & 0x80)
+			return 0;
 	return end;
 }
 
