@@ -33,6 +33,7 @@ struct op_tracker {
 	GQueue departures;
 	struct op_kernel_space kernel;
 	uint64_t now;
+	bool has_generated_code;
 };
 
 op_tracker *op_tracker_new(op_session *session, const struct op_code_sources *sources)
@@ -73,6 +74,11 @@ op_codes *op_tracker_codes(const op_tracker *tracker)
 	return tracker->codes;
 }
 
+bool op_tracker_has_generated_code(const op_tracker *tracker)
+{
+	return tracker->has_generated_code;
+}
+
 void op_tracker_set_time(op_tracker *tracker, uint64_t now)
 {
 	tracker->now = now;
@@ -90,6 +96,7 @@ void op_tracker_finish(op_tracker *tracker)
 
 static op_jit *jit_of(op_tracker *tracker, struct op_process *process)
 {
+	tracker->has_generated_code = true;
 	if (!process->jit)
 		process->jit = op_jit_new(tracker->session, op_codes_sources(tracker->codes),
 					  process->pid, process->birth);

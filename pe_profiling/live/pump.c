@@ -16,11 +16,15 @@
 #define MOST_BATCHES 256
 
 /*
- * Records are also handed over by a timer, because new files must be opened before they can
- * vanish: it starts short, because most are mapped early, and doubles up to its limit.
+ * News of tasks and mappings is handed over at the next tick, because files must be opened before
+ * they can vanish.  Ticks start short, because most are mapped early, and double up to their limit.
  */
-#define FIRST_WAIT_MS 4
-#define LONGEST_WAIT_MS 128
+#define FIRST_TICK_MS 4
+#define LONGEST_TICK_MS 128
+/* Samples can wait for a checkpoint.  These start early too, for a run that is soon killed. */
+#define FIRST_CHECKPOINT (25 * OP_MILLISECOND)
+#define CHECKPOINT_GROWTH 4
+#define LONGEST_CHECKPOINT (700 * OP_MILLISECOND)
 
 #define SHORTEST_SLICE_NS 100000
 
@@ -33,9 +37,12 @@ struct op_pump {
 	GThread *thread;	   /* NULL once it has ended */
 	GAsyncQueue *full, *spare; /* of GString; an empty one in @full is the last */
 	int ready_fd, stop_fd;
+	bool is_hurried, passed_checkpoint; /* atomic */
 	/* The rest is the thread's, for as long as it runs. */
 	GString *batch;
 	unsigned batch_count;
+	bool has_news;
+	int64_t checkpoint, checkpoint_interval;
 	GError *error;
 };
 
@@ -90,23 +97,45 @@ static bool keep(const struct op_record *record, void *data, GError **error G_GN
 	if (!pump->batch)
 		pump->batch = take_spare(pump);
 	op_record_copy(record, pump->batch);
+	pump->has_news |= record->type != PERF_RECORD_SAMPLE;
 	return true;
+}
+
+static void tick(op_pump *pump, int64_t now)
+{
+	bool is_checkpoint = now >= pump->checkpoint;
+
+	if (!is_checkpoint && !pump->has_news &&
+	    !__atomic_load_n(&pump->is_hurried, __ATOMIC_RELAXED))
+		return;
+	queue_batch(pump);
+	pump->has_news = false;
+	if (is_checkpoint) {
+		pump->checkpoint_interval =
+			MIN(CHECKPOINT_GROWTH * pump->checkpoint_interval, LONGEST_CHECKPOINT);
+		pump->checkpoint = now + pump->checkpoint_interval;
+		__atomic_store_n(&pump->passed_checkpoint, true, __ATOMIC_RELEASE);
+	}
+	wake_reader(pump, is_checkpoint ? 0 : 1);
 }
 
 static void *run_pump(void *data)
 {
 	op_pump *pump = data;
 	struct pollfd stop = { .fd = pump->stop_fd, .events = POLLIN };
-	int64_t handed_over = op_now(CLOCK_MONOTONIC);
-	int wait = FIRST_WAIT_MS;
+	int64_t last_tick = op_now(CLOCK_MONOTONIC);
+	int wait = FIRST_TICK_MS;
 
+	pump->checkpoint_interval = FIRST_CHECKPOINT;
+	pump->checkpoint = last_tick + FIRST_CHECKPOINT;
 	ask_for_prompt_wakeups();
 	do {
-		if (op_now(CLOCK_MONOTONIC) >= handed_over + wait * OP_MILLISECOND) {
-			queue_batch(pump);
-			wake_reader(pump, 1);
-			handed_over = op_now(CLOCK_MONOTONIC);
-			wait = MIN(2 * wait, LONGEST_WAIT_MS);
+		int64_t now = op_now(CLOCK_MONOTONIC);
+
+		if (now >= last_tick + wait * OP_MILLISECOND) {
+			tick(pump, now);
+			last_tick = now;
+			wait = MIN(2 * wait, LONGEST_TICK_MS);
 		}
 		op_sampler_wait(pump->sampler, &stop, 1, wait);
 	} while (!stop.revents && op_sampler_drain(pump->sampler, keep, pump, &pump->error));
@@ -192,7 +221,12 @@ void op_pump_free(op_pump *pump)
 	g_free(pump);
 }
 
-void op_pump_wait(op_pump *pump, const struct pollfd *others, size_t count, int timeout)
+void op_pump_hurry(op_pump *pump)
+{
+	__atomic_store_n(&pump->is_hurried, true, __ATOMIC_RELAXED);
+}
+
+bool op_pump_wait(op_pump *pump, const struct pollfd *others, size_t count, int timeout)
 {
 	struct pollfd *all = g_newa(struct pollfd, count + 1);
 	eventfd_t batches;
@@ -201,6 +235,7 @@ void op_pump_wait(op_pump *pump, const struct pollfd *others, size_t count, int 
 	all[count] = (struct pollfd){ .fd = pump->ready_fd, .events = POLLIN };
 	if (poll(all, count + 1, timeout) > 0 && all[count].revents)
 		eventfd_read(pump->ready_fd, &batches);
+	return __atomic_exchange_n(&pump->passed_checkpoint, false, __ATOMIC_ACQUIRE);
 }
 
 bool op_pump_drain(op_pump *pump, op_record_sink *sink, void *data, GError **error)

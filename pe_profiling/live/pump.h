@@ -12,8 +12,14 @@ typedef struct op_pump op_pump;
 op_pump *op_pump_start(op_sampler *sampler, GError **error);
 void op_pump_free(op_pump *pump);
 
-/* Sleeps until there are records, one of @others has news, or @timeout milliseconds are over. */
-void op_pump_wait(op_pump *pump, const struct pollfd *others, size_t count, int timeout);
+/* From now on, samples are handed over as promptly as mappings, at some cost in CPU time. */
+void op_pump_hurry(op_pump *pump);
+
+/*
+ * Sleeps until there are records, one of @others has news, or @timeout milliseconds are over.
+ * True at a checkpoint, which comes at least once a second: all records up to it are then ready.
+ */
+bool op_pump_wait(op_pump *pump, const struct pollfd *others, size_t count, int timeout);
 
 /* Gives @sink the records that are ready. */
 bool op_pump_drain(op_pump *pump, op_record_sink *sink, void *data, GError **error);

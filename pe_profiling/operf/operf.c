@@ -21,9 +21,6 @@ enum {
 };
 
 #define LONGEST_WAIT_MS 200
-/* The interval starts short and doubles, so that a run that is killed early leaves samples. */
-#define FIRST_FLUSH_INTERVAL (25 * OP_MILLISECOND)
-#define FLUSH_INTERVAL (800 * OP_MILLISECOND)
 
 typedef struct operf {
 	operf_options options;
@@ -197,21 +194,24 @@ static void check_cpus(const operf *run)
 
 static bool record(operf *run, GError **error)
 {
-	int64_t interval = FIRST_FLUSH_INTERVAL, next_flush = op_now(CLOCK_MONOTONIC) + interval;
 	struct pollfd target[OP_TARGET_POLL_COUNT];
 
 	while (!op_target_is_over(run->target)) {
+		bool at_checkpoint;
+
+		/* A perf map has no times, so what it says holds only for about when it is read. */
+		if (operf_output_has_generated_code(run->output))
+			op_pump_hurry(run->pump);
 		op_target_fill_poll(run->target, target);
-		op_pump_wait(run->pump, target, G_N_ELEMENTS(target), LONGEST_WAIT_MS);
+		at_checkpoint =
+			op_pump_wait(run->pump, target, G_N_ELEMENTS(target), LONGEST_WAIT_MS);
 		if (!op_pump_drain(run->pump, operf_output_take, run->output, error))
 			return false;
-		if (op_now(CLOCK_MONOTONIC) < next_flush)
+		if (!at_checkpoint)
 			continue;
 		check_cpus(run);
 		if (!operf_output_flush(run->output, error))
 			return false;
-		interval = MIN(2 * interval, FLUSH_INTERVAL);
-		next_flush = op_now(CLOCK_MONOTONIC) + interval;
 	}
 	check_cpus(run);
 	return op_pump_stop(run->pump, operf_output_take, run->output, error);
