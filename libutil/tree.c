@@ -109,6 +109,8 @@ static bool remove_file(const char *path, int dir, const char *name, void *data 
 struct removed {
 	int fds[MOST_HELD];
 	int count, next;
+	op_directory_filter *is_kept; /* or NULL */
+	void *data;
 };
 
 static void *close_removed(void *data)
@@ -139,6 +141,8 @@ static bool remove_directory(const char *path, int dir, const char *name, void *
 	struct removed *removed = data;
 	int held;
 
+	if (removed->is_kept && removed->is_kept(path, dir, name, removed->data))
+		return true;
 	if (removed->count == MOST_HELD)
 		release_removed(removed);
 	held = openat(dir, name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
@@ -150,13 +154,19 @@ static bool remove_directory(const char *path, int dir, const char *name, void *
 	return !unlinkat(dir, name, AT_REMOVEDIR) || op_fail_errno(error, "cannot remove %s", path);
 }
 
-bool op_remove_tree(int dir, const char *name, GError **error)
+bool op_prune_tree(int dir, const char *name, op_directory_filter *is_kept, void *data,
+		   GError **error)
 {
 	g_autoptr(GString) path = g_string_new(name);
-	struct removed removed = { .count = 0 };
+	struct removed removed = { .is_kept = is_kept, .data = data };
 	struct walk walk = { path, remove_file, remove_directory, &removed };
 	bool ok = walk_entry(&walk, dir, name, DT_UNKNOWN, error);
 
 	release_removed(&removed);
 	return ok;
+}
+
+bool op_remove_tree(int dir, const char *name, GError **error)
+{
+	return op_prune_tree(dir, name, NULL, NULL, error);
 }

@@ -11,6 +11,8 @@ libop_libop_a_SOURCES += \
 	libop/session/load.h \
 	libop/session/merge.c \
 	libop/session/merge.h \
+	libop/session/old_directories.c \
+	libop/session/old_directories.h \
 	libop/session/sample_file.c \
 	libop/session/sample_file.h \
 	libop/session/sample_path.c \

@@ -17,6 +17,7 @@ bool op_sample_tree_read(int dir, const char *dir_name, op_session *session, GPt
 
 /*
  * Writes the sample files of @session in @dir, and notes each in @stamps.  Of two builds of one
- * path, only the later is written, because sample files cannot tell them apart.
+ * path, only the later is written, because sample files cannot tell them apart.  @old is a
+ * session that is about to be removed, to take directories from, or -1.
  */
-bool op_sample_tree_write(int dir, const op_session *session, GHashTable *stamps, GError **error);
+bool op_sample_tree_write(int dir, int old, const op_session *session, GHashTable *stamps, GError **error);

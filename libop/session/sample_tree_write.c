@@ -2,6 +2,7 @@
 
 #include "libop/session/jit_code.h"
 #include "libop/session/journal.h"
+#include "libop/session/old_directories.h"
 #include "libop/session/sample_file.h"
 #include "libop/session/sample_path.h"
 #include "libop/session/sample_tree.h"
@@ -317,10 +318,16 @@ static void write_output(size_t index, void *outputs)
 	output->stamp.total = op_sample_entries_total(entries, output->entries->len);
 }
 
-static bool write_files(const struct writer *writer, int dir, GHashTable *stamps, GError **error)
+static bool write_files(const struct writer *writer, int dir, int old, GHashTable *stamps,
+			GError **error)
 {
 	g_autoptr(GPtrArray) outputs = list_outputs(writer, dir);
+	g_autoptr(GPtrArray) paths = g_ptr_array_new();
 
+	for (unsigned i = 0; i < outputs->len; i++)
+		g_ptr_array_add(paths, ((struct output *)outputs->pdata[i])->path);
+	if (old >= 0)
+		op_take_old_directories(dir, old, paths);
 	op_run_in_parallel(outputs->len, write_output, outputs->pdata);
 	for (unsigned i = 0; i < outputs->len; i++) {
 		struct output *output = outputs->pdata[i];
@@ -335,7 +342,7 @@ static bool write_files(const struct writer *writer, int dir, GHashTable *stamps
 	return true;
 }
 
-bool op_sample_tree_write(int dir, const op_session *session, GHashTable *stamps, GError **error)
+bool op_sample_tree_write(int dir, int old, const op_session *session, GHashTable *stamps, GError **error)
 {
 	g_autofree uint32_t *class_of = g_new(uint32_t, session->contexts.len);
 	g_autofree uint32_t *filed_as = g_new(uint32_t, session->images.len);
@@ -353,7 +360,7 @@ bool op_sample_tree_write(int dir, const op_session *session, GHashTable *stamps
 	join_generations(&writer);
 	add_counts(&writer);
 	add_stack_arcs(&writer);
-	ok = write_files(&writer, dir, stamps, error) && op_jit_objects_write(dir, session, error);
+	ok = write_files(&writer, dir, old, stamps, error) && op_jit_objects_write(dir, session, error);
 	op_table_clear(&writer.classes.base);
 	op_table_clear(&writer.files.base);
 	op_table_clear(&writer.cells.base);

@@ -273,10 +273,10 @@ static bool remove_sample_files(op_store *store, GError **error)
 }
 
 /* Without sample files OProfile sees no session; with some of them it would see a wrong one. */
-static bool write_sample_files(op_store *store, GError **error)
+static bool write_sample_files(op_store *store, int old, GError **error)
 {
 	if (remove_sample_files(store, error) &&
-	    op_sample_tree_write(store->current, store->session, store->stamps, error))
+	    op_sample_tree_write(store->current, old, store->session, store->stamps, error))
 		return true;
 	remove_sample_files(store, NULL);
 	g_prefix_error(error, "all samples are kept and reports work, but OProfile's own sample "
@@ -284,22 +284,15 @@ static bool write_sample_files(op_store *store, GError **error)
 	return false;
 }
 
-/* A failure here is met again, and reported, by discard(). */
-static void *remove_outgoing(void *store)
-{
-	op_remove_tree(((const op_store *)store)->samples, OUTGOING, NULL);
-	return NULL;
-}
-
-/* Removing the old session takes as long as writing the new one, so both go on at once. */
 static bool replace_sample_files(op_store *store, GError **error)
 {
-	GThread *remover = g_thread_try_new("remover", remove_outgoing, store, NULL);
-	bool written = op_journal_flush(store->journal, error) && write_sample_files(store, error);
+	op_autofd old = openat(store->samples, OUTGOING, OP_DIRECTORY_NOFOLLOW);
+	bool written;
 
-	if (remover)
-		g_thread_join(remover);
-	return written && discard(store, OUTGOING, error);
+	/* The disk may have no room for two.  A failure here is met again, and reported, below. */
+	op_remove_tree(old, OP_JOURNAL_DIRECTORY, NULL);
+	written = op_journal_flush(store->journal, error) && write_sample_files(store, old, error);
+	return discard(store, OUTGOING, written ? error : NULL) && written;
 }
 
 bool op_store_write_samples(op_store *store, GError **error)

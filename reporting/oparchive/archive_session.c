@@ -93,7 +93,7 @@ static bool write_afresh(int dir, const op_profile *profile, const char *path, G
 	g_autoptr(GHashTable) stamps = op_file_stamps_new();
 	g_autoptr(op_journal) journal = op_journal_create(dir, part, error);
 
-	return journal && op_sample_tree_write(dir, part, stamps, error) &&
+	return journal && op_sample_tree_write(dir, -1, part, stamps, error) &&
 	       op_statistics_write(dir, part, error) && op_journal_close(journal, stamps, error);
 }
 
