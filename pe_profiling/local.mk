@@ -27,6 +27,8 @@ pe_profiling_libperf_a_SOURCES = \
 	pe_profiling/live/sampler.h \
 	pe_profiling/live/stack_sampling.c \
 	pe_profiling/live/stack_sampling.h \
+	pe_profiling/live/stack_tops.c \
+	pe_profiling/live/stack_tops.h \
 	pe_profiling/live/target.c \
 	pe_profiling/live/target.h \
 	pe_profiling/live/tasks.c \

@@ -8,6 +8,18 @@
 #define MOST_OPERANDS 16
 #define LARGEST_FRAME (1 << 20)
 
+uint64_t op_sampled_stack_pointer(const struct op_sample *sample)
+{
+	const struct op_unwind_arch *arch = op_unwind_arch(sample->regs_abi);
+	uint64_t bit = arch ? UINT64_C(1) << arch->sampled_as[arch->sp] : 0;
+	struct op_cursor regs = sample->regs;
+
+	if (!(sample->regs_mask & bit))
+		return 0;
+	op_cursor_slice(&regs, __builtin_popcountll(sample->regs_mask & (bit - 1)), sizeof(bit));
+	return op_cursor_u64(&regs);
+}
+
 bool op_unwinder_start(op_unwinder *unwinder, const struct op_sample *sample)
 {
 	const struct op_unwind_arch *arch = op_unwind_arch(sample->regs_abi);

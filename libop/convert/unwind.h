@@ -17,6 +17,9 @@ typedef struct op_unwinder {
 	enum op_stack_end end; /* why the last step failed */
 } op_unwinder;
 
+/* Where the copy of the stack in @sample begins; 0 if that is unknown. */
+uint64_t op_sampled_stack_pointer(const struct op_sample *sample);
+
 /* Starts at the innermost user frame.  False if @sample has none that can be unwound. */
 bool op_unwinder_start(op_unwinder *unwinder, const struct op_sample *sample);
 

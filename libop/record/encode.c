@@ -107,11 +107,12 @@ void op_record_copy(const struct op_record *record, GString *out)
 	}
 	/* Some room stays unused, to show that it was not the limit that ended the copy. */
 	room = MIN((sample->stack.size / sizeof(room) + 1) * sizeof(room), sample->stack_room);
-	after = sample->stack.data + sample->stack_room;
+	after = sample->stack.data + sample->stack_room + sizeof(room);
 	op_put_bytes(out, bytes, sample->stack.data - sizeof(room) - bytes);
 	op_put_u64(out, room);
 	op_put_bytes(out, sample->stack.data, sample->stack.size);
 	op_put_bytes(out, &(uint64_t){ 0 }, room - sample->stack.size);
+	op_put_u64(out, sample->stack.size);
 	op_put_bytes(out, after, bytes + record->size - after);
 	size = out->len - start;
 	memcpy(out->str + start + offsetof(struct perf_event_header, size), &size, sizeof(size));

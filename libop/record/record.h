@@ -105,7 +105,10 @@ struct op_sample_rest op_sample_decode_rest(const struct perf_event_attr *attr,
 void op_record_encode(const struct perf_event_attr *attr, const struct op_record *record,
 		      GString *out);
 
-/* Appends the bytes of @record, which are in host order, less the unused room for a stack. */
+/*
+ * Appends the bytes of @record, which are in host order, less the unused room for a stack.  The
+ * caller may have lowered the size of that stack.
+ */
 void op_record_copy(const struct op_record *record, GString *out);
 
 static inline bool op_record_loses_tasks(const struct op_record *record)

@@ -8,6 +8,7 @@
 #include "libutil/clock.h"
 #include "libutil/error.h"
 #include "libutil/file.h"
+#include "pe_profiling/live/stack_tops.h"
 
 #define BATCH_SIZE ((size_t)512 << 10)
 /* The converter finds its tables out of the cache each time, so it should wake seldom. */
@@ -41,6 +42,7 @@ struct op_pump {
 	/* The rest is the thread's, for as long as it runs. */
 	GString *batch;
 	unsigned batch_count;
+	op_stack_tops tops;
 	bool has_news;
 	int64_t checkpoint, checkpoint_interval;
 	GError *error;
@@ -89,14 +91,16 @@ static void wake_reader(op_pump *pump, int least_batches)
 static bool keep(const struct op_record *record, void *data, GError **error G_GNUC_UNUSED)
 {
 	op_pump *pump = data;
+	struct op_record trimmed = *record;
 
+	op_stack_tops_trim(&pump->tops, &trimmed);
 	if (pump->batch && pump->batch->len + record->size >= BATCH_SIZE) {
 		queue_batch(pump);
 		wake_reader(pump, BATCHES_PER_WAKEUP);
 	}
 	if (!pump->batch)
 		pump->batch = take_spare(pump);
-	op_record_copy(record, pump->batch);
+	op_record_copy(&trimmed, pump->batch);
 	pump->has_news |= record->type != PERF_RECORD_SAMPLE;
 	return true;
 }

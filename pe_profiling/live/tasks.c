@@ -5,6 +5,12 @@
 #include "libutil/file.h"
 #include "libutil/text.h"
 
+enum {
+	STAT_NAME = 2,
+	STAT_STATE = 3,
+	STAT_START_STACK = 28
+};
+
 GString *op_read_proc(int pid, const char *name)
 {
 	g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
@@ -34,13 +40,32 @@ int op_process_of(int tid)
 	return line ? (int)g_ascii_strtoull(line + strlen(label), NULL, 10) : 0;
 }
 
+/* A field after the name in a thread's stat file, by its number in proc(5); NULL if it is gone. */
+static char *stat_field(int tid, unsigned number)
+{
+	/* The file of the process would add up all its threads. */
+	g_autofree char *name = g_strdup_printf("task/%d/stat", tid);
+	g_autoptr(GString) stat = op_read_proc(tid, name);
+	const char *at = stat ? strrchr(stat->str, ')') : NULL;
+
+	for (unsigned field = STAT_NAME; at && field < number; field++)
+		at = strchr(at + 1, ' ');
+	return at ? g_strndup(at + 1, strcspn(at + 1, " ")) : NULL;
+}
+
 /* The letter that /proc gives for its state; a thread that is gone counts as dead. */
 static char state_of(int tid)
 {
-	g_autoptr(GString) stat = op_read_proc(tid, "stat");
-	const char *end_of_name = stat ? strrchr(stat->str, ')') : NULL;
+	g_autofree char *state = stat_field(tid, STAT_STATE);
 
-	return end_of_name && end_of_name[1] ? end_of_name[2] : 'X';
+	return state ? *state : 'X';
+}
+
+uint64_t op_first_stack_pointer(int pid)
+{
+	g_autofree char *address = stat_field(pid, STAT_START_STACK);
+
+	return address ? g_ascii_strtoull(address, NULL, 10) : 0;
 }
 
 bool op_is_blocked(int tid)
