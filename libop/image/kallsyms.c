@@ -22,23 +22,35 @@ void op_kallsyms_free(op_kallsyms *list)
 	g_free(list);
 }
 
+/* Ends the text from @start to @end before its trailing blanks, and returns that new end. */
+static char *chomp(const char *start, char *end)
+{
+	while (end > start && g_ascii_isspace(end[-1]))
+		end--;
+	*end = '\0';
+	return end;
+}
+
+/* strtoull() and strcspn() would be most of our time on 100,000 lines. */
 static void split_line(op_kallsyms *list)
 {
-	char *at = list->line, *name_end, *owner;
+	char *at = list->line, *end, *owner;
+	uint64_t address = 0;
 
 	if (!g_ascii_isxdigit(*at))
 		at = (char *)op_skip_byte_order_mark(at);
-	/* strtoull() would be a third of our time on 100,000 lines. */
-	for (list->address = 0; g_ascii_isxdigit(*at); at++)
-		list->address = list->address << 4 | ((*at & 0xf) + 9 * (*at >> 6));
-	list->type = at[*at != '\0'];
-	list->name = at += strnlen(at, strlen(" T "));
-	name_end = at + strcspn(at, " \t\r\n");
-	owner = *name_end == '\n' ? NULL : strchr(name_end, '[');
+	end = chomp(at, at + strlen(at));
+	for (; g_ascii_isxdigit(*at); at++)
+		address = address << 4 | ((*at & 0xf) + 9 * (*at >> 6));
+	list->address = address;
+	list->type = at[at < end];
+	list->name = at += MIN(end - at, (ptrdiff_t)strlen(" T "));
+	owner = at < end && end[-1] == ']' ? strchr(at, '[') : NULL;
 	list->owner = owner ? owner + 1 : "";
-	if (owner)
+	if (owner) {
 		owner[strcspn(owner, "]")] = '\0';
-	*name_end = '\0';
+		chomp(at, owner);
+	}
 }
 
 bool op_kallsyms_next(op_kallsyms *list)

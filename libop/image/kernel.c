@@ -15,7 +15,7 @@ static op_symtab *read_text_symbols(op_kallsyms *list, const char *first_symbol)
 	uint32_t rank = 0; /* of aliases, the last wins */
 
 	while (start && op_kallsyms_next(list)) {
-		bool at_end = !strcmp(list->name, "_etext");
+		bool at_end = *list->name == '_' && !strcmp(list->name, "_etext");
 		struct op_symbol symbol = { list->name, list->address - start,
 					    at_end ? 0 : UINT32_MAX };
 

@@ -40,6 +40,8 @@ void op_profile_select(op_profile *profile)
 
 	for (uint32_t i = 0; i < session->contexts.len; i++)
 		wanted[i] = op_profile_selects_context(profile, i);
+	/* Most are wanted, and growing step by step would copy them all several times. */
+	g_array_set_size(g_array_set_size(profile->selected, session->counts.len), 0);
 	op_table_init(&verdicts, struct verdict, reported_app);
 	for (uint32_t i = 0; i < session->counts.len; i++) {
 		const struct op_count *count = &session->counts.rows[i];

@@ -200,7 +200,8 @@ static void read_context(struct op_cursor *cur, op_session *session)
 		expect_new(cur, op_session_add_context(session, event, task, cpu), length);
 }
 
-static void read_count(struct op_cursor *cur, op_session *session)
+/* One chunk has each count once, so those of the first need no search. */
+static void read_count(struct op_cursor *cur, op_session *session, bool is_new)
 {
 	struct op_count count;
 
@@ -208,7 +209,9 @@ static void read_count(struct op_cursor *cur, op_session *session)
 	count.stack = below(cur, session->stacks.len);
 	count.samples = op_cursor_varint(cur);
 	count.period = op_cursor_varint(cur);
-	if (!cur->overrun)
+	if (!cur->overrun && is_new)
+		op_table_append(&session->counts, &count);
+	else if (!cur->overrun)
 		op_session_count(session, count);
 }
 
@@ -252,16 +255,18 @@ static bool read_chunk(struct op_cursor cur, op_session *session, GHashTable **s
 		[OP_TAG_STACK] = read_stack,
 		[OP_TAG_TASK] = read_task,
 		[OP_TAG_CONTEXT] = read_context,
-		[OP_TAG_COUNT] = read_count,
 		[OP_TAG_ARC] = read_arc,
 		[OP_TAG_BODY] = read_body,
 	};
+	bool has_first_counts = !session->counts.len;
 
 	while (op_cursor_left(&cur) && !cur.overrun) {
 		uint64_t tag = op_cursor_varint(&cur);
 
 		if (tag == OP_TAG_CLOSE)
 			read_stamps(&cur, stamps);
+		else if (tag == OP_TAG_COUNT)
+			read_count(&cur, session, has_first_counts);
 		else if (tag < G_N_ELEMENTS(readers) && readers[tag])
 			readers[tag](&cur, session);
 		else
