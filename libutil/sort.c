@@ -67,14 +67,22 @@ void op_sort_by_key(void *rows, size_t count, size_t row_size)
 	g_free(spare);
 }
 
-/* Sampled addresses are as good as random, so it halves without a branch to mispredict. */
+/*
+ * Sampled addresses are as good as random, so it halves without a branch to mispredict.  Nor does
+ * the processor then guess what comes next, so both rows that can are fetched ahead.
+ */
 size_t op_count_up_to(const void *rows, size_t count, size_t row_size, unsigned long long key)
 {
 	size_t low = 0;
 
-	for (; count > 1; count -= count / 2)
-		low += key_of((const char *)rows + (low + count / 2) * row_size) <= key ?
-			       count / 2 :
-			       0;
+	while (count > 1) {
+		const char *first = (const char *)rows + low * row_size;
+		size_t half = count / 2;
+
+		count -= half;
+		__builtin_prefetch(first + count / 2 * row_size);
+		__builtin_prefetch(first + (half + count / 2) * row_size);
+		low += key_of(first + half * row_size) <= key ? half : 0;
+	}
 	return low + (count && key_of((const char *)rows + low * row_size) <= key);
 }
