@@ -82,7 +82,7 @@ size_t op_count_up_to(const void *rows, size_t count, size_t row_size, unsigned 
 		count -= half;
 		__builtin_prefetch(first + count / 2 * row_size);
 		__builtin_prefetch(first + (half + count / 2) * row_size);
-		low += key_of(first + half * row_size) <= key ? half : 0;
+		low += half * (key_of(first + half * row_size) <= key);
 	}
 	return low + (count && key_of((const char *)rows + low * row_size) <= key);
 }
