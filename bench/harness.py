@@ -40,6 +40,11 @@ class Cost:
                     max(self.peak_mb, other.peak_mb))
 
 
+def median_cost(costs: Sequence[Cost]) -> Cost:
+    return Cost(*(statistics.median(getattr(cost, field) for cost in costs)
+                  for field in ("wall_ms", "cpu_ms", "peak_mb")))
+
+
 @dataclass
 class Result:
     """One line of the table. The target is the least that peer / ours may be."""
@@ -118,8 +123,12 @@ class Bench:
                 shutil.rmtree(self.directory / without, ignore_errors=True)
             time.sleep(pause)
             costs.append(self.once(command))
-        return Cost(*(statistics.median(getattr(cost, field) for cost in costs)
-                      for field in ("wall_ms", "cpu_ms", "peak_mb")))
+        return median_cost(costs)
+
+    def in_turns(self, *contenders: Callable[[], Cost]) -> list[Cost]:
+        """The median of each. A shared host drifts within seconds, and so that hits all alike."""
+        rounds = [[contender() for contender in contenders] for _ in range(2 * self.runs)]
+        return [median_cost(column) for column in zip(*rounds)]
 
     def record_both(self, workload: Command) -> None:
         """Leave an oprofile_data and a perf.data of the same work."""

@@ -17,7 +17,9 @@ def start(bench: Bench) -> Iterator[Result]:
 
 
 def recording(bench: Bench, name: str, workload: Command) -> Result:
-    return by_cpu(name, bench.time([*OPERF, *workload]), bench.time([*PERF_RECORD, *workload]), 10)
+    ours, perf = bench.in_turns(lambda: bench.time([*OPERF, *workload], runs=1),
+                                lambda: bench.time([*PERF_RECORD, *workload], runs=1))
+    return by_cpu(name, ours, perf, 10)
 
 
 @row("record")

@@ -17,19 +17,20 @@ def record_stacks(bench: Bench, rounds: int) -> None:
 @row("import")
 def import_and_report(bench: Bench) -> Iterator[Result]:
     record_stacks(bench, 10)
-    # opimport makes a session, so it is timed warm, as a recorder is.
     command = ["opimport", "perf.data"]
-    again = bench.time(command)
-    warm = bench.time(command, without="oprofile_data")
-    cold = bench.time(command, without="oprofile_data", empty_caches=True)
-    report = bench.time(["opreport", "-l"], empty_caches=True)
-    # With inlines or children, perf can take many seconds and gigabytes over these chains.
-    perf = bench.time([*PERF_REPORT, "--no-inline", "--no-children"], empty_caches=True)
-    yield by_wall("import", warm + report, perf, 5)
-    # The first import under a kernel also waits for it to list its symbols.
-    yield by_wall("import-cold", cold + report, perf, 4)
-    # A third import into one directory also waits for the disk to remove the oldest session.
-    yield by_wall("import-again", again + report, perf, 3)
+    cold, warm, again, report, perf = bench.in_turns(
+        lambda: bench.time(command, runs=1, without="oprofile_data", empty_caches=True),
+        lambda: bench.time(command, runs=1, without="oprofile_data"),
+        lambda: bench.time(command, runs=1),
+        lambda: bench.time(["opreport", "-l"], runs=1, empty_caches=True),
+        # With inlines or children, perf can take many seconds and gigabytes over these chains.
+        lambda: bench.time([*PERF_REPORT, "--no-inline", "--no-children"], runs=1,
+                           empty_caches=True))
+    # The first import under a kernel waits for it to list its symbols.
+    yield by_wall("import", cold + report, perf, 5)
+    yield by_wall("import-warm", warm + report, perf, 5)
+    # A third import into one directory also removes the oldest session.
+    yield by_wall("import-again", again + report, perf, 5)
 
 
 @row("opscript")

@@ -3,15 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from harness import OPERF, PERF_RECORD, PERF_REPORT, PYTHON_WORKLOAD, Bench, Result, by_cpu, row
+from harness import (OPERF, PERF_RECORD, PERF_REPORT, PYTHON_WORKLOAD, Bench, Command, Cost, Result,
+                     by_cpu, row)
+
+
+def first_report(bench: Bench, record: Command, report: Command) -> Cost:
+    return bench.time(record, runs=1) + bench.time(report, runs=1, empty_caches=True)
 
 
 @row("stacks")
 def stacks(bench: Bench) -> Iterator[Result]:
     record = [*OPERF, "--callgraph", *PYTHON_WORKLOAD]
-    ours = bench.time(record) + bench.time(["opreport", "--callgraph"], empty_caches=True)
-    perf = (bench.time([*PERF_RECORD, "--call-graph", "dwarf", *PYTHON_WORKLOAD])
-            + bench.time(PERF_REPORT, empty_caches=True))
+    ours, perf = bench.in_turns(
+        lambda: first_report(bench, record, ["opreport", "--callgraph"]),
+        lambda: first_report(bench, [*PERF_RECORD, "--call-graph", "dwarf", *PYTHON_WORKLOAD],
+                             PERF_REPORT))
     yield by_cpu("stacks", ours, perf, 15)
 
     closing = "".join(bench.run(record).stderr for _ in range(bench.runs))
