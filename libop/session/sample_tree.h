@@ -20,4 +20,5 @@ bool op_sample_tree_read(int dir, const char *dir_name, op_session *session, GPt
  * path, only the later is written, because sample files cannot tell them apart.  @old is a
  * session that is about to be removed, to take directories from, or -1.
  */
-bool op_sample_tree_write(int dir, int old, const op_session *session, GHashTable *stamps, GError **error);
+bool op_sample_tree_write(int dir, int old, const op_session *session, GHashTable *stamps,
+			  GError **error);

@@ -342,7 +342,8 @@ static bool write_files(const struct writer *writer, int dir, int old, GHashTabl
 	return true;
 }
 
-bool op_sample_tree_write(int dir, int old, const op_session *session, GHashTable *stamps, GError **error)
+bool op_sample_tree_write(int dir, int old, const op_session *session, GHashTable *stamps,
+			  GError **error)
 {
 	g_autofree uint32_t *class_of = g_new(uint32_t, session->contexts.len);
 	g_autofree uint32_t *filed_as = g_new(uint32_t, session->images.len);
@@ -360,7 +361,8 @@ bool op_sample_tree_write(int dir, int old, const op_session *session, GHashTabl
 	join_generations(&writer);
 	add_counts(&writer);
 	add_stack_arcs(&writer);
-	ok = write_files(&writer, dir, old, stamps, error) && op_jit_objects_write(dir, session, error);
+	ok = write_files(&writer, dir, old, stamps, error) &&
+	     op_jit_objects_write(dir, session, error);
 	op_table_clear(&writer.classes.base);
 	op_table_clear(&writer.files.base);
 	op_table_clear(&writer.cells.base);
