@@ -16,6 +16,7 @@ testsuite_unit_tests_SOURCES = \
 	testsuite/unit/resync.c \
 	testsuite/unit/ring.c \
 	testsuite/unit/sample_fields.c \
+	testsuite/unit/stack_tops.c \
 	testsuite/unit/storage.c \
 	testsuite/unit/symtab.c \
 	testsuite/unit/unit.h \

@@ -1,4 +1,5 @@
 #include "libop/convert/address_space.h"
+#include "libop/image/kallsyms.h"
 #include "libutil/file.h"
 #include "testsuite/unit/unit.h"
 
@@ -69,4 +70,24 @@ UNIT_TEST(address_space, agrees_with_a_map_of_every_byte)
 		}
 	}
 	op_address_space_clear(&space);
+}
+
+UNIT_TEST(kallsyms, lines_are_read_however_they_end)
+{
+	static const char text[] = "\xef\xbb\xbf"
+				   "ffffffff8100aB00 T plain\n"
+				   "\n  \r\n10\n10 t\n10 t \n10 t [nameless]\n"
+				   "20 t padded \t\r\n"
+				   "30\tW\ttabbed\t[one]\r\n"
+				   "40 t spaced   [two] [builtin]";
+	g_autofree char *path = g_build_filename(unit_directory(), "kallsyms", NULL);
+	g_autoptr(GString) seen = g_string_new(NULL);
+	g_autoptr(op_kallsyms) list = NULL;
+
+	g_assert_true(g_file_set_contents(path, text, -1, NULL));
+	for (list = op_kallsyms_open(path); op_kallsyms_next(list);)
+		g_string_append_printf(seen, "%" G_GINT64_MODIFIER "x,%c,%s,%s;", list->address,
+				       list->type, list->name, list->owner);
+	g_assert_cmpstr(seen->str, ==,
+			"ffffffff8100ab00,T,plain,;20,t,padded,;30,W,tabbed,one;40,t,spaced,two;");
 }

@@ -101,11 +101,13 @@ UNIT_TEST(unwind, a_copied_sample_loses_only_unused_room)
 
 	op_layout_add_event(layout, &event);
 	for (uint64_t copied = 0; copied <= room; copied++) {
-		g_autoptr(GString) bytes = sample_with_stack(room, copied);
+		g_autoptr(GString) bytes =
+			sample_with_stack(room, g_test_rand_int_range((int)copied, (int)room + 1));
 		g_autoptr(GString) copy = g_string_new(NULL);
 		struct op_record before, after;
 
 		g_assert_true(op_record_decode(layout, bytes->str, bytes->len, &before, NULL));
+		before.sample.stack.size = copied;
 		op_record_copy(&before, copy);
 		g_assert_true(op_record_decode(layout, copy->str, copy->len, &after, NULL));
 		g_assert_cmpuint(((struct perf_event_header *)copy->str)->size, ==, copy->len);

@@ -87,6 +87,25 @@ UNIT_TEST(sort, orders_by_key_and_keeps_ties)
 	}
 }
 
+UNIT_TEST(sort, counts_the_rows_up_to_a_key)
+{
+	uint64_t rows[100][2];
+
+	for (size_t count = 0; count <= G_N_ELEMENTS(rows); count++) {
+		uint64_t last = 0;
+		size_t expected = 0;
+
+		for (size_t i = 0; i < count; i++)
+			rows[i][0] = last += g_test_rand_int_range(0, 3);
+		for (uint64_t key = 0; key <= last + 1; key++) {
+			while (expected < count && rows[expected][0] <= key)
+				expected++;
+			g_assert_cmpuint(op_count_up_to(rows, count, sizeof(*rows), key), ==,
+					 expected);
+		}
+	}
+}
+
 UNIT_TEST(text, splits_lists_as_people_type_them)
 {
 	g_auto(GStrv) items = op_split_list(" a , b\\,c,,d,");
