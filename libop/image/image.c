@@ -230,6 +230,15 @@ bool op_image_find_symbol(op_image *image, uint64_t address, struct op_symbol *s
 	return image->plt && op_symtab_find(image->plt, address, symbol);
 }
 
+uint64_t op_image_stated_size(op_image *image, uint64_t address)
+{
+	uint64_t size = best_symbols(image) ? op_symtab_stated_size(best_symbols(image), address) : 0;
+
+	if (!size && unexported_symbols(image))
+		return op_symtab_stated_size(image->unexported_symbols, address);
+	return size;
+}
+
 uint64_t op_image_padded_end(op_image *image, uint64_t end, uint64_t limit, unsigned longest)
 {
 	struct op_symbol next;

@@ -48,6 +48,8 @@ uint64_t op_image_address(const op_image *image, uint64_t key);
 
 /* The name lives as long as @image. */
 bool op_image_find_symbol(op_image *image, uint64_t address, struct op_symbol *symbol);
+/* As op_symtab_stated_size(). */
+uint64_t op_image_stated_size(op_image *image, uint64_t address);
 
 /*
  * Where the padding after a function that ends at @end stops: at the next symbol, or at @limit.

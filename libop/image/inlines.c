@@ -119,10 +119,9 @@ static bool has_sizes_of_symbols(op_inlines *inlines, const struct unit *unit)
 	for (unsigned i = 0; i < unit->functions->len; i++) {
 		struct op_span span = g_array_index(unit->functions, struct op_die_span, i).span;
 		uint64_t address = span.start - op_dwarf_address(inlines->dwarf, 0);
-		struct op_symbol symbol;
+		uint64_t size = op_image_stated_size(inlines->image, address);
 
-		if (op_image_find_symbol(inlines->image, address, &symbol) &&
-		    symbol.address == address && symbol.size != span.end - span.start)
+		if (size && size != span.end - span.start)
 			return false;
 	}
 	return true;

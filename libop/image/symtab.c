@@ -137,6 +137,14 @@ bool op_symtab_find(const op_symtab *table, uint64_t address, struct op_symbol *
 	return true;
 }
 
+uint64_t op_symtab_stated_size(const op_symtab *table, uint64_t address)
+{
+	size_t before = op_count_up_to(table->entries, table->count, sizeof(struct entry), address);
+	const struct entry *entry = before ? &table->entries[before - 1] : NULL;
+
+	return entry && entry->address == address && entry->sized ? entry->size : 0;
+}
+
 uint64_t op_symtab_end(const op_symtab *table)
 {
 	const struct entry *last = table->count ? &table->entries[table->count - 1] : NULL;

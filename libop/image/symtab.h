@@ -31,6 +31,8 @@ void op_symtab_finish(op_symtab *table);
 
 /* The innermost symbol that covers @address. */
 bool op_symtab_find(const op_symtab *table, uint64_t address, struct op_symbol *symbol);
+/* That of the symbol that starts at @address; 0 if there is none, or it was not sized. */
+uint64_t op_symtab_stated_size(const op_symtab *table, uint64_t address);
 
 /* Where the last symbol ends. */
 uint64_t op_symtab_end(const op_symtab *table);
