@@ -14,7 +14,9 @@ struct op_dwarf {
 	uint64_t bias;
 	struct op_span code;
 	struct op_cursor sections[OP_DEBUG_SECTIONS]; /* without data until they are needed */
-	GArray *units; /* of struct op_die_span; NULL until it is needed */
+	GArray *units;	 /* of struct op_die_span; NULL until it is needed */
+	GArray *aranges; /* likewise, from .debug_aranges */
+	bool has_old_units;
 };
 
 static int seek_no_debug_file(Dwfl_Module *module G_GNUC_UNUSED, void **data G_GNUC_UNUSED,
@@ -81,6 +83,7 @@ op_dwarf *op_dwarf_open(const op_elf_file *file, const op_elf_file *shared)
 void op_dwarf_free(op_dwarf *dwarf)
 {
 	g_clear_pointer(&dwarf->units, g_array_unref);
+	g_clear_pointer(&dwarf->aranges, g_array_unref);
 	if (dwarf->relocator)
 		dwfl_end(dwarf->relocator);
 	else
@@ -101,8 +104,9 @@ bool op_dwarf_is_code(const op_dwarf *dwarf, struct op_span span)
 
 struct op_cursor op_dwarf_section(op_dwarf *dwarf, enum op_dwarf_section which)
 {
-	static const char *const names[] = { ".debug_line", ".debug_line_str", ".debug_str",
-					     ".debug_addr", ".debug_ranges",   ".debug_rnglists" };
+	static const char *const names[] = { ".debug_line",   ".debug_line_str", ".debug_str",
+					     ".debug_addr",   ".debug_ranges",	 ".debug_rnglists",
+					     ".debug_aranges" };
 
 	if (!dwarf->sections[which].data)
 		dwarf->sections[which] = op_debug_section(&dwarf->file, names[which]);
@@ -140,23 +144,54 @@ static bool has_foreign_common_file(Dwarf *libdw)
 			  memcmp(wanted, found, size) != 0);
 }
 
-static void add_aranges(op_dwarf *dwarf)
+static bool unit_at(const op_dwarf *dwarf, uint64_t offset, Dwarf_Die *unit)
 {
-	Dwarf_Aranges *ranges;
-	size_t count;
+	size_t header_size;
+	Dwarf_Off next;
 
-	if (dwarf_getaranges(dwarf->libdw, &ranges, &count))
+	return !dwarf_nextcu(dwarf->libdw, offset, &next, &header_size, NULL, NULL, NULL) &&
+	       dwarf_offdie(dwarf->libdw, offset + header_size, unit);
+}
+
+/* Steps @section over the ranges of one unit.  libdw would stop at the first pair of zeros. */
+static void add_aranges(op_dwarf *dwarf, struct op_cursor *section)
+{
+	size_t start = section->pos, pair_size;
+	uint64_t length = op_cursor_u32(section);
+	unsigned offset_size = length == UINT32_MAX ? 8 : 4;
+	struct op_cursor set =
+		op_cursor_slice(section, offset_size == 8 ? op_cursor_u64(section) : length, 1);
+	struct op_die_span row;
+
+	op_cursor_u16(&set); /* version */
+	if (!unit_at(dwarf, op_cursor_sized(&set, offset_size), &row.die))
 		return;
-	for (size_t i = 0; i < count; i++) {
-		struct op_die_span row = { 0 };
-		Dwarf_Word size = 0;
-		Dwarf_Off unit = 0;
-
-		dwarf_getarangeinfo(dwarf_onearange(ranges, i), &row.span.start, &size, &unit);
-		row.span.end = row.span.start + size;
-		if (op_dwarf_is_code(dwarf, row.span) && dwarf_offdie(dwarf->libdw, unit, &row.die))
-			g_array_append_val(dwarf->units, row);
+	pair_size = op_cursor_u8(&set) == 8 ? 16 : 8;
+	op_cursor_u8(&set); /* the size of segment selectors */
+	op_cursor_take(&set, -(section->pos - op_cursor_left(&set) - start) % pair_size);
+	while (op_cursor_left(&set)) {
+		row.span.start = op_cursor_sized(&set, pair_size / 2);
+		row.span.end = row.span.start + op_cursor_sized(&set, pair_size / 2);
+		if (op_dwarf_is_code(dwarf, row.span))
+			g_array_append_val(dwarf->aranges, row);
 	}
+}
+
+/*
+ * Before DWARF 5, a unit may not tell of all its code.  Strict DWARF 2 gives it one range, and gold
+ * turns the range of a discarded empty function into the zeros that end a list.
+ */
+static struct op_die_span *find_in_aranges(op_dwarf *dwarf, uint64_t address)
+{
+	if (!dwarf->aranges) {
+		struct op_cursor section = op_dwarf_section(dwarf, OP_DEBUG_ARANGES);
+
+		dwarf->aranges = g_array_new(false, false, sizeof(struct op_die_span));
+		while (op_cursor_left(&section))
+			add_aranges(dwarf, &section);
+		op_spans_sort(dwarf->aranges);
+	}
+	return op_spans_find(dwarf->aranges, address);
 }
 
 static void set_section_types(const op_elf_file *file, const char *const *names, uint32_t type)
@@ -198,10 +233,9 @@ static Dwarf *start_libdw(const op_elf_file *file)
 	return libdw;
 }
 
-/* clang leaves out .debug_aranges, but only there can strict DWARF 2 give a unit several ranges. */
+/* Each is asked for its ranges, since clang leaves out .debug_aranges. */
 void op_dwarf_read_units(op_dwarf *dwarf)
 {
-	bool needs_aranges = false;
 	Dwarf_CU *unit = NULL;
 	Dwarf_Half version;
 	Dwarf_Die die;
@@ -221,10 +255,8 @@ void op_dwarf_read_units(op_dwarf *dwarf)
 	while (!dwarf_get_units(dwarf->libdw, unit, &unit, &version, NULL, &die, NULL)) {
 		if (die.addr)
 			op_dwarf_add_spans(dwarf, &die, dwarf->units);
-		needs_aranges |= version == 2;
+		dwarf->has_old_units |= version < 5;
 	}
-	if (needs_aranges)
-		add_aranges(dwarf);
 	op_spans_sort(dwarf->units);
 }
 
@@ -245,5 +277,7 @@ Dwarf_Die *op_dwarf_find_unit(op_dwarf *dwarf, uint64_t address)
 
 	op_dwarf_read_units(dwarf);
 	unit = op_spans_find(dwarf->units, address);
+	if (!unit && dwarf->has_old_units)
+		unit = find_in_aranges(dwarf, address);
 	return unit ? &unit->die : NULL;
 }

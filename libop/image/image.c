@@ -232,7 +232,8 @@ bool op_image_find_symbol(op_image *image, uint64_t address, struct op_symbol *s
 
 uint64_t op_image_stated_size(op_image *image, uint64_t address)
 {
-	uint64_t size = best_symbols(image) ? op_symtab_stated_size(best_symbols(image), address) : 0;
+	uint64_t size =
+		best_symbols(image) ? op_symtab_stated_size(best_symbols(image), address) : 0;
 
 	if (!size && unexported_symbols(image))
 		return op_symtab_stated_size(image->unexported_symbols, address);
