@@ -25,6 +25,7 @@ struct copy {
 
 /* The copies in one function, each before those that lie in it. */
 struct function {
+	Dwarf_Die die;
 	struct unit *unit;
 	GArray *copies; /* of struct copy */
 	GArray *spans;	/* of struct op_die_span, in the order of the copies */
@@ -188,6 +189,7 @@ static const struct function *read_function(op_inlines *inlines, struct unit *un
 	if (function)
 		return function;
 	function = g_new(struct function, 1);
+	function->die = *die;
 	function->unit = unit;
 	function->copies = g_array_new(false, false, sizeof(struct copy));
 	function->spans = g_array_new(false, false, sizeof(struct op_die_span));
@@ -225,8 +227,43 @@ static uint64_t number_or(Dwarf_Die *die, unsigned name, Dwarf_Word otherwise)
 {
 	Dwarf_Attribute attribute;
 
-	dwarf_formudata(dwarf_attr(die, name, &attribute), &otherwise);
+	dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &otherwise);
 	return otherwise;
+}
+
+/* How far @row lies after the head of the innermost function at @address. */
+static uint64_t distance(const struct function *function, uint64_t address,
+			 struct op_line_state row)
+{
+	int copy = innermost_copy(function, address);
+	Dwarf_Die die =
+		copy < 0 ? function->die : g_array_index(function->copies, struct copy, copy).die;
+	uint64_t in_other_file = number_or(&die, DW_AT_decl_file, row.file) != row.file;
+
+	return in_other_file << 32 | (uint32_t)(row.line - number_or(&die, DW_AT_decl_line, 0));
+}
+
+/*
+ * gold leaves the entries and the lines of all the functions that it folds, in different orders and
+ * with nothing to pair them by.  They start together, and so follow @first.
+ */
+static const struct function *choose_function(op_inlines *inlines, struct unit *unit,
+					      struct op_die_span *first, uint64_t address,
+					      struct op_line_state row)
+{
+	struct op_die_span *end =
+		&g_array_index(unit->functions, struct op_die_span, unit->functions->len);
+	const struct function *best = read_function(inlines, unit, &first->die);
+
+	for (struct op_die_span *next = first + 1;
+	     next < end && next->span.start == first->span.start; next++) {
+		const struct function *twin = read_function(inlines, unit, &next->die);
+
+		if (address < next->span.end &&
+		    distance(twin, address, row) < distance(best, address, row))
+			best = twin;
+	}
+	return best;
 }
 
 static void add_scopes(const struct function *function, uint64_t address, GArray *scopes)
@@ -246,7 +283,8 @@ static void add_scopes(const struct function *function, uint64_t address, GArray
 	}
 }
 
-const char *op_inlines_find(op_inlines *inlines, uint64_t address, GArray *scopes)
+const char *op_inlines_find(op_inlines *inlines, uint64_t address, struct op_line_state row,
+			    GArray *scopes)
 {
 	Dwarf_Die *die = op_dwarf_find_unit(inlines->dwarf, address);
 	struct unit *unit = die ? read_unit(inlines, die) : NULL;
@@ -257,7 +295,7 @@ const char *op_inlines_find(op_inlines *inlines, uint64_t address, GArray *scope
 	dwarf_errno();
 	function = find_function(inlines, unit, address);
 	if (function)
-		add_scopes(read_function(inlines, unit, &function->die), address, scopes);
+		add_scopes(choose_function(inlines, unit, function, address, row), address, scopes);
 	note_damage(unit);
 	return unit->damaged ? op_dwo_name(die) : NULL;
 }

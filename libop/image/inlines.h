@@ -3,6 +3,7 @@
 
 #include "libop/image/dwarf_file.h"
 #include "libop/image/image.h"
+#include "libop/image/line_program.h"
 
 /* One copy of a function inside another. */
 struct op_inline_scope {
@@ -19,6 +20,9 @@ void op_inlines_free(op_inlines *inlines);
 
 /*
  * Adds to @scopes a struct op_inline_scope for each that holds @address, the innermost first.
+ * @row is that of @address in the line table, or zeros: where the linker folded several functions
+ * into one, the scopes are of the one that has that line.
  * Returns NULL, or the name of a .dwo file that is missing, damaged or of another build.
  */
-const char *op_inlines_find(op_inlines *inlines, uint64_t address, GArray *scopes);
+const char *op_inlines_find(op_inlines *inlines, uint64_t address, struct op_line_state row,
+			    GArray *scopes);

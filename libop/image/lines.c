@@ -178,49 +178,59 @@ static struct op_source_line name_line(op_lines *lines, struct table *table, uin
 		      (struct op_source_line){ 0 };
 }
 
-static struct op_source_line line_at(op_lines *lines, struct table *table, uint64_t address)
+static bool row_at(const struct table *table, uint64_t address, struct op_line_state *row)
 {
 	const struct op_line_sequence *sequence =
 		table ? op_spans_find(table->sequences, address) : NULL;
-	struct op_line_state row;
 
-	if (!sequence)
-		return (struct op_source_line){ 0 };
-	row = op_line_program_find(&table->header, sequence, table->marks, address);
-	return name_line(lines, table, address, row.file, row.line);
+	if (sequence)
+		*row = op_line_program_find(&table->header, sequence, table->marks, address);
+	return sequence;
+}
+
+/* Leaves @row alone if @table has none for @address. */
+static bool find_row(const struct table *table, uint64_t address, struct op_line_state *row)
+{
+	struct op_line_state next;
+
+	if (!row_at(table, address, row))
+		return false;
+	for (unsigned ahead = 1;
+	     !row->line && ahead <= LINE_ZERO_REACH && row_at(table, address + ahead, &next);
+	     ahead++)
+		if (next.line)
+			*row = next;
+	return true;
 }
 
 struct op_source_line op_lines_find(op_lines *lines, uint64_t image_address)
 {
 	uint64_t address = op_dwarf_address(lines->dwarf, image_address);
 	struct table *table = find_table(lines, address);
-	struct op_source_line found = line_at(lines, table, address);
+	struct op_line_state row;
 
-	for (unsigned ahead = 1; found.file && !found.line && ahead <= LINE_ZERO_REACH; ahead++) {
-		struct op_source_line next = line_at(lines, table, address + ahead);
-
-		if (!next.file)
-			break;
-		if (next.line)
-			return next;
-	}
-	return found;
+	if (!find_row(table, address, &row))
+		return (struct op_source_line){ 0 };
+	return name_line(lines, table, address, row.file, row.line);
 }
 
 const char *op_lines_find_inlined(op_lines *lines, uint64_t image_address, GArray *calls)
 {
 	g_autoptr(GArray) scopes = g_array_new(false, false, sizeof(struct op_inline_scope));
 	uint64_t address = op_dwarf_address(lines->dwarf, image_address);
-	const char *missing = op_inlines_find(lines->inlines, address, scopes);
+	struct table *table = table_of_unit(lines, address);
+	struct op_line_state row = { 0 };
+	const char *missing;
 
+	find_row(table, address, &row);
+	missing = op_inlines_find(lines->inlines, address, row, scopes);
 	g_array_set_size(calls, 0);
 	for (unsigned i = 0; i < scopes->len; i++) {
 		const struct op_inline_scope *scope =
 			&g_array_index(scopes, struct op_inline_scope, i);
 		struct op_inlined_call call = {
 			scope->name ? scope->name : "??",
-			name_line(lines, table_of_unit(lines, address), address, scope->call_file,
-				  scope->call_line),
+			name_line(lines, table, address, scope->call_file, scope->call_line),
 		};
 
 		g_array_append_val(calls, call);
