@@ -24,12 +24,21 @@ struct inflation {
 
 static Elf_Scn *find_section(const op_elf_file *file, const char *name, bool *is_old)
 {
-	g_autofree char *old_name = g_strconcat(".z", name + 1, NULL);
+	Elf_Scn *last = NULL;
 	GElf_Shdr header;
-	Elf_Scn *section = op_elf_find_section(file, name, &header);
 
-	*is_old = !section;
-	return section ? section : op_elf_find_section(file, old_name, &header);
+	*is_old = false;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+		const char *found =
+			gelf_getshdr(section, &header) ? op_elf_section_name(file, &header) : NULL;
+		bool has_z = found && g_str_has_prefix(found, ".z");
+
+		if (found && *found == '.' && !strcmp(found + has_z + 1, name + 1)) {
+			last = section;
+			*is_old = has_z;
+		}
+	}
+	return last;
 }
 
 bool op_has_debug_section(const op_elf_file *file, const char *name)

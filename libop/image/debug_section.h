@@ -4,7 +4,11 @@
 #include "libop/image/elf_file.h"
 #include "libutil/cursor.h"
 
-/* Each @name is one like ".debug_line", and also stands for the older ".zdebug_line". */
+/*
+ * Each @name is one like ".debug_line", and also stands for the older ".zdebug_line".  Of several
+ * such sections it means the last: gcc can put each type in one of its own, before that of the
+ * code.
+ */
 bool op_has_debug_section(const op_elf_file *file, const char *name);
 
 /* Empty if it is missing or damaged.  The bytes live as long as @file. */

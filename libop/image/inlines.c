@@ -2,8 +2,6 @@
 
 #include <dwarf.h>
 
-#include "libop/image/split_dwarf.h"
-
 /* Far beyond any compiler's output, and well within the stack. */
 #define DEEPEST_NESTING 1024
 
@@ -14,6 +12,7 @@ struct unit {
 	bool damaged;	   /* some of that file could not be read */
 	GArray *functions; /* of struct op_die_span */
 	bool complete;	   /* it also has those that lie inside types and other functions */
+	GHashTable *read;  /* of struct function, by where its entry is in memory */
 };
 
 /* A copy of an inlined function. */
@@ -34,7 +33,8 @@ struct function {
 struct op_inlines {
 	op_image *image;
 	op_dwarf *dwarf;
-	GHashTable *units, *functions; /* by where their entry is in memory */
+	op_dwo_finder *finder;
+	GHashTable *units; /* by where their entry is in memory */
 };
 
 static void free_unit(void *data)
@@ -43,6 +43,7 @@ static void free_unit(void *data)
 
 	g_clear_pointer(&unit->dwo, op_dwo_free);
 	g_array_unref(unit->functions);
+	g_hash_table_unref(unit->read);
 	g_free(unit);
 }
 
@@ -62,14 +63,14 @@ op_inlines *op_inlines_new(op_image *image, op_dwarf *dwarf)
 	inlines->image = image;
 	inlines->dwarf = dwarf;
 	inlines->units = g_hash_table_new_full(NULL, NULL, NULL, free_unit);
-	inlines->functions = g_hash_table_new_full(NULL, NULL, NULL, free_function);
+	inlines->finder = op_dwo_finder_new(image, dwarf);
 	return inlines;
 }
 
 void op_inlines_free(op_inlines *inlines)
 {
 	g_hash_table_unref(inlines->units);
-	g_hash_table_unref(inlines->functions);
+	op_dwo_finder_free(inlines->finder);
 	g_free(inlines);
 }
 
@@ -128,25 +129,54 @@ static bool has_sizes_of_symbols(op_inlines *inlines, const struct unit *unit)
 	return true;
 }
 
+static bool index_split_unit(op_inlines *inlines, struct unit *unit, Dwarf_Die *skeleton)
+{
+	for (unsigned tried = 0; (unit->dwo = op_dwo_next(inlines->finder, skeleton, &tried));) {
+		unit->die = *op_dwo_unit(unit->dwo);
+		unit->damaged = false;
+		dwarf_errno();
+		index_unit(inlines, unit);
+		note_damage(unit);
+		if (has_sizes_of_symbols(inlines, unit))
+			return true;
+		op_dwo_free(unit->dwo);
+	}
+	return false;
+}
+
+static struct unit *new_unit(op_inlines *inlines, Dwarf_Die *die)
+{
+	struct unit *unit = g_new0(struct unit, 1);
+
+	unit->functions = g_array_new(false, false, sizeof(struct op_die_span));
+	unit->read = g_hash_table_new_full(NULL, NULL, NULL, free_function);
+	if (op_dwo_name(die) && index_split_unit(inlines, unit, die))
+		return unit;
+	/* With -fsplit-dwarf-inlining, a skeleton has the inlined calls too, under short names. */
+	unit->missing = op_dwo_name(die) && dwarf_haschildren(die) <= 0;
+	unit->damaged = false;
+	unit->die = *die;
+	index_unit(inlines, unit);
+	return unit;
+}
+
+op_dwo *op_inlines_open_dwo(op_inlines *inlines, Dwarf_Die *skeleton)
+{
+	struct unit *unit = new_unit(inlines, skeleton);
+	op_dwo *dwo = g_steal_pointer(&unit->dwo);
+
+	free_unit(unit);
+	return dwo;
+}
+
 static struct unit *read_unit(op_inlines *inlines, Dwarf_Die *die)
 {
 	struct unit *unit = g_hash_table_lookup(inlines->units, die->addr);
-	uint8_t type = 0;
 
-	if (unit)
-		return unit;
-	unit = g_new0(struct unit, 1);
-	unit->functions = g_array_new(false, false, sizeof(struct op_die_span));
-	g_hash_table_insert(inlines->units, die->addr, unit);
-	dwarf_cu_info(die->cu, NULL, &type, NULL, NULL, NULL, NULL, NULL);
-	if (type == DW_UT_skeleton)
-		unit->dwo = op_dwo_open(inlines->image, inlines->dwarf, die);
-	unit->die = unit->dwo ? *op_dwo_unit(unit->dwo) : *die;
-	dwarf_errno();
-	index_unit(inlines, unit);
-	note_damage(unit);
-	unit->missing =
-		type == DW_UT_skeleton && !(unit->dwo && has_sizes_of_symbols(inlines, unit));
+	if (!unit) {
+		unit = new_unit(inlines, die);
+		g_hash_table_insert(inlines->units, die->addr, unit);
+	}
 	return unit;
 }
 
@@ -184,7 +214,7 @@ static void list_copies(op_inlines *inlines, struct function *function, Dwarf_Di
 
 static const struct function *read_function(op_inlines *inlines, struct unit *unit, Dwarf_Die *die)
 {
-	struct function *function = g_hash_table_lookup(inlines->functions, die->addr);
+	struct function *function = g_hash_table_lookup(unit->read, die->addr);
 
 	if (function)
 		return function;
@@ -193,7 +223,7 @@ static const struct function *read_function(op_inlines *inlines, struct unit *un
 	function->unit = unit;
 	function->copies = g_array_new(false, false, sizeof(struct copy));
 	function->spans = g_array_new(false, false, sizeof(struct op_die_span));
-	g_hash_table_insert(inlines->functions, die->addr, function);
+	g_hash_table_insert(unit->read, die->addr, function);
 	list_copies(inlines, function, die, -1, 0);
 	return function;
 }
@@ -245,7 +275,8 @@ static uint64_t distance(const struct function *function, uint64_t address,
 
 /*
  * gold leaves the entries and the lines of all the functions that it folds, in different orders and
- * with nothing to pair them by.  They start together, and so follow @first.
+ * with nothing to pair them by.  They start together, and so follow @first.  Of those that fit
+ * equally, the one that was compiled first has the code, and at times the only symbol.
  */
 static const struct function *choose_function(op_inlines *inlines, struct unit *unit,
 					      struct op_die_span *first, uint64_t address,
@@ -253,6 +284,8 @@ static const struct function *choose_function(op_inlines *inlines, struct unit *
 {
 	struct op_die_span *end =
 		&g_array_index(unit->functions, struct op_die_span, unit->functions->len);
+	const char *producer = first_string(&unit->die, (const unsigned[]){ DW_AT_producer, 0 });
+	bool is_backwards = producer && g_str_has_prefix(producer, "GNU ");
 	const struct function *best = read_function(inlines, unit, &first->die);
 
 	for (struct op_die_span *next = first + 1;
@@ -260,7 +293,7 @@ static const struct function *choose_function(op_inlines *inlines, struct unit *
 		const struct function *twin = read_function(inlines, unit, &next->die);
 
 		if (address < next->span.end &&
-		    distance(twin, address, row) < distance(best, address, row))
+		    distance(twin, address, row) < distance(best, address, row) + is_backwards)
 			best = twin;
 	}
 	return best;
@@ -291,11 +324,11 @@ const char *op_inlines_find(op_inlines *inlines, uint64_t address, struct op_lin
 	struct op_die_span *function;
 
 	if (!unit || unit->missing)
-		return unit ? op_dwo_name(die) : NULL;
+		return unit ? op_dwo_culprit(inlines->finder, die, NULL) : NULL;
 	dwarf_errno();
 	function = find_function(inlines, unit, address);
 	if (function)
 		add_scopes(choose_function(inlines, unit, function, address, row), address, scopes);
 	note_damage(unit);
-	return unit->damaged ? op_dwo_name(die) : NULL;
+	return unit->damaged ? op_dwo_culprit(inlines->finder, die, unit->dwo) : NULL;
 }

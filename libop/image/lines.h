@@ -35,6 +35,6 @@ struct op_source_line op_lines_find(op_lines *lines, uint64_t address);
 
 /*
  * Fills @calls with the struct op_inlined_call that led to @address, the innermost first.  Returns
- * NULL, or the name of the .dwo file that would tell but cannot be read in full.
+ * NULL, or the name of the .dwo or .dwp file that would tell but cannot be read in full.
  */
 const char *op_lines_find_inlined(op_lines *lines, uint64_t address, GArray *calls);

@@ -57,6 +57,8 @@ libop_libop_a_SOURCES += \
 	libop/image/spans.h \
 	libop/image/split_dwarf.c \
 	libop/image/split_dwarf.h \
+	libop/image/split_unit.c \
+	libop/image/split_unit.h \
 	libop/image/symtab.c \
 	libop/image/symtab.h \
 	libop/image/vdso.c \

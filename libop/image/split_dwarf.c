@@ -4,17 +4,21 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "libop/image/debug_section.h"
+#include "libop/image/split_unit.h"
 #include "libutil/file.h"
 #include "libutil/text.h"
 
+struct op_dwo_finder {
+	op_image *image;
+	op_dwarf *dwarf;
+	GPtrArray *packages;	  /* of op_elf_file; NULL until they are needed */
+	GPtrArray *package_paths; /* also of those that cannot be read */
+};
+
 struct op_dwo {
-	op_elf_file *file;
-	Dwarf *libdw;
-	Dwarf_Die unit;
+	op_elf_file *own_file; /* NULL in a package */
+	struct op_split_unit unit;
 	const op_dwarf *dwarf; /* of the skeleton */
-	Dwarf_Half version;
-	uint8_t address_size, offset_size;
 	Dwarf_Addr base;
 	struct op_cursor addresses, lists; /* each begins where the unit's indexes count from */
 };
@@ -36,7 +40,7 @@ static uint64_t stored_number(const op_dwo *dwo, Dwarf_Die *die, unsigned name)
 		return 0;
 	attribute.code = DW_AT_const_value;
 	if (attribute.form == DW_FORM_sec_offset)
-		attribute.form = dwo->offset_size == 8 ? DW_FORM_data8 : DW_FORM_data4;
+		attribute.form = dwo->unit.offset_size == 8 ? DW_FORM_data8 : DW_FORM_data4;
 	dwarf_formudata(&attribute, &number);
 	return number;
 }
@@ -49,10 +53,12 @@ const char *op_dwo_name(Dwarf_Die *unit)
 }
 
 /* Units can share a name, and even an id, but never their place in one binary. */
-char *op_dwo_archived_path(const char *path, Dwarf_Die *skeleton)
+char *op_dwo_archived_path(const char *path, Dwarf_Die *skeleton, bool package)
 {
 	g_autofree char *directory = g_path_get_dirname(path);
 
+	if (package)
+		return g_strconcat(path, ".dwp", NULL);
 	return g_strdup_printf("%s/.debug/%s.%" PRIx64 ".dwo", directory, op_base_name(path),
 			       dwarf_dieoffset(skeleton));
 }
@@ -70,7 +76,7 @@ static void list_candidates(op_image *image, Dwarf_Die *skeleton, GPtrArray *pat
 	g_autofree char *real = realpath(op_image_dwarf_file(image)->path, NULL);
 	g_autofree char *beside = real ? g_path_get_dirname(real) : NULL;
 
-	g_ptr_array_add(paths, op_dwo_archived_path(op_image_file(image)->path, skeleton));
+	g_ptr_array_add(paths, op_dwo_archived_path(op_image_file(image)->path, skeleton, false));
 	for (size_t i = !*roots[0]; name && beside && i < G_N_ELEMENTS(roots); i++) {
 		g_autofree char *directory =
 			follow(roots[i], beside, compiled_in ? compiled_in : ".");
@@ -80,37 +86,63 @@ static void list_candidates(op_image *image, Dwarf_Die *skeleton, GPtrArray *pat
 	}
 }
 
-static bool find_unit(op_dwo *dwo, uint64_t wanted)
+static op_elf_file *open_file(const char *path)
 {
-	Dwarf_CU *unit = NULL;
-	uint8_t type;
-	uint64_t id;
+	op_elf_file *file = op_elf_file_open(path, OP_ELF_MAP, NULL);
 
-	while (!dwarf_get_units(dwo->libdw, unit, &unit, NULL, &type, NULL, NULL))
-		if (type == DW_UT_split_compile &&
-		    !dwarf_cu_info(unit, &dwo->version, NULL, &dwo->unit, NULL, &id,
-				   &dwo->address_size, &dwo->offset_size) &&
-		    id == wanted)
-			return true;
-	return false;
+	/* A program can have more units than a process can have open files. */
+	if (file) {
+		elf_cntl(file->elf, ELF_C_FDREAD);
+		op_close(&file->fd);
+	}
+	return file;
 }
 
-static op_dwo *open_candidate(const char *path, uint64_t id)
+static void add_package(op_dwo_finder *finder, const char *stem)
 {
-	static const char *const used[] = { ".debug_info.dwo",	      ".debug_str.dwo",
-					    ".debug_abbrev.dwo",      ".debug_rnglists.dwo",
-					    ".debug_str_offsets.dwo", NULL };
-	g_autoptr(op_dwo) dwo = g_new0(op_dwo, 1);
+	g_autofree char *name = stem ? g_strconcat(stem, ".dwp", NULL) : NULL;
+	g_autofree char *path = name ? realpath(name, NULL) : NULL;
+	op_elf_file *file;
 
-	dwo->file = op_elf_file_open(path, OP_ELF_MAP, NULL);
-	if (!dwo->file)
-		return NULL;
-	op_inflate_debug_sections(dwo->file, used);
-	dwo->libdw = dwarf_begin_elf(dwo->file->elf, DWARF_C_READ, NULL);
-	/* A program can have more units than a process can have open files. */
-	elf_cntl(dwo->file->elf, ELF_C_FDDONE);
-	op_close(&dwo->file->fd);
-	return find_unit(dwo, id) ? g_steal_pointer(&dwo) : NULL;
+	if (!path ||
+	    g_ptr_array_find_with_equal_func(finder->package_paths, path, g_str_equal, NULL))
+		return;
+	g_ptr_array_add(finder->package_paths, g_strdup(path));
+	file = open_file(path);
+	if (file)
+		g_ptr_array_add(finder->packages, file);
+}
+
+/* A package is named after the binary or its debug file, either of which can be a link. */
+static void open_packages(op_dwo_finder *finder)
+{
+	const char *binary = op_image_file(finder->image)->path;
+	const char *debug = op_image_dwarf_file(finder->image)->path;
+	g_autofree char *real_binary = realpath(binary, NULL), *real_debug = realpath(debug, NULL);
+	g_autofree char *directory = g_path_get_dirname(debug);
+	g_autofree char *beside = g_build_filename(directory, op_base_name(binary), NULL);
+	const char *stems[] = { binary, real_binary, debug, real_debug, beside };
+
+	finder->packages = g_ptr_array_new_with_free_func((GDestroyNotify)op_elf_file_free);
+	for (size_t i = 0; i < G_N_ELEMENTS(stems); i++)
+		add_package(finder, stems[i]);
+}
+
+op_dwo_finder *op_dwo_finder_new(op_image *image, op_dwarf *dwarf)
+{
+	op_dwo_finder *finder = g_new0(op_dwo_finder, 1);
+
+	finder->image = image;
+	finder->dwarf = dwarf;
+	finder->package_paths = g_ptr_array_new_with_free_func(g_free);
+	return finder;
+}
+
+void op_dwo_finder_free(op_dwo_finder *finder)
+{
+	g_clear_pointer(&finder->packages, g_ptr_array_unref);
+	g_ptr_array_unref(finder->package_paths);
+	g_free(finder);
 }
 
 static struct op_cursor from(struct op_cursor section, uint64_t offset)
@@ -121,15 +153,15 @@ static struct op_cursor from(struct op_cursor section, uint64_t offset)
 
 static void join(op_dwo *dwo, op_dwarf *dwarf, Dwarf_Die *skeleton)
 {
-	struct op_cursor own_lists = op_debug_section(dwo->file, ".debug_rnglists.dwo");
-	uint64_t lists_header_size = dwo->offset_size == 8 ? 20 : 12;
-	unsigned addresses_base = dwo->version >= 5 ? DW_AT_addr_base : DW_AT_GNU_addr_base;
+	struct op_cursor own_lists = dwo->unit.lists;
+	uint64_t lists_header_size = dwo->unit.offset_size == 8 ? 20 : 12;
+	unsigned addresses_base = dwo->unit.version >= 5 ? DW_AT_addr_base : DW_AT_GNU_addr_base;
 
 	dwo->dwarf = dwarf;
 	dwarf_lowpc(skeleton, &dwo->base);
 	dwo->addresses = from(op_dwarf_section(dwarf, OP_DEBUG_ADDR),
 			      stored_number(dwo, skeleton, addresses_base));
-	if (dwo->version < 5)
+	if (dwo->unit.version < 5)
 		dwo->lists = from(op_dwarf_section(dwarf, OP_DEBUG_RANGES),
 				  stored_number(dwo, skeleton, DW_AT_GNU_ranges_base));
 	else if (own_lists.size)
@@ -139,36 +171,62 @@ static void join(op_dwo *dwo, op_dwarf *dwarf, Dwarf_Die *skeleton)
 				  stored_number(dwo, skeleton, DW_AT_rnglists_base));
 }
 
-op_dwo *op_dwo_open(op_image *image, op_dwarf *dwarf, Dwarf_Die *skeleton)
+op_dwo *op_dwo_next(op_dwo_finder *finder, Dwarf_Die *skeleton, unsigned *tried)
 {
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-	op_dwo *dwo = NULL;
+	unsigned packages;
 	uint64_t id;
 
-	if (!dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, NULL, &id, NULL, NULL))
-		list_candidates(image, skeleton, paths);
-	for (unsigned i = 0; i < paths->len && !dwo; i++)
-		dwo = open_candidate(paths->pdata[i], id);
-	if (dwo)
-		join(dwo, dwarf, skeleton);
-	return dwo;
+	if (dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, NULL, &id, NULL, NULL))
+		return NULL;
+	if (!finder->packages)
+		open_packages(finder);
+	packages = finder->packages->len;
+	list_candidates(finder->image, skeleton, paths);
+	while (*tried < packages + paths->len) {
+		g_autoptr(op_dwo) dwo = g_new0(op_dwo, 1);
+		unsigned i = (*tried)++;
+		const op_elf_file *file;
+
+		if (i < packages)
+			file = finder->packages->pdata[i];
+		else
+			file = dwo->own_file = open_file(paths->pdata[i - packages]);
+		if (file && op_split_unit_open(&dwo->unit, file, id)) {
+			join(dwo, finder->dwarf, skeleton);
+			return g_steal_pointer(&dwo);
+		}
+	}
+	return NULL;
 }
 
 void op_dwo_free(op_dwo *dwo)
 {
-	dwarf_end(dwo->libdw);
-	g_clear_pointer(&dwo->file, op_elf_file_free);
+	op_split_unit_close(&dwo->unit);
+	g_clear_pointer(&dwo->own_file, op_elf_file_free);
 	g_free(dwo);
+}
+
+const char *op_dwo_culprit(const op_dwo_finder *finder, Dwarf_Die *skeleton, const op_dwo *dwo)
+{
+	if (dwo)
+		return op_dwo_path(dwo);
+	return finder->package_paths->len ? finder->package_paths->pdata[0] : op_dwo_name(skeleton);
+}
+
+bool op_dwo_is_packaged(const op_dwo *dwo)
+{
+	return !dwo->own_file;
 }
 
 const char *op_dwo_path(const op_dwo *dwo)
 {
-	return dwo->file->path;
+	return dwo->unit.view->path;
 }
 
 Dwarf_Die *op_dwo_unit(op_dwo *dwo)
 {
-	return &dwo->unit;
+	return &dwo->unit.die;
 }
 
 /* 0 if @table has no such entry. */
@@ -180,7 +238,7 @@ static uint64_t entry_of(struct op_cursor table, uint64_t index, unsigned size)
 
 static uint64_t address_at(const op_dwo *dwo, uint64_t index)
 {
-	return entry_of(dwo->addresses, index, dwo->address_size);
+	return entry_of(dwo->addresses, index, dwo->unit.address_size);
 }
 
 static void add_span(const op_dwo *dwo, Dwarf_Die *die, struct op_span span, GArray *spans)
@@ -192,11 +250,11 @@ static void add_span(const op_dwo *dwo, Dwarf_Die *die, struct op_span span, GAr
 /* Before DWARF 5: pairs of addresses, of which the highest one announces a new base. */
 static bool add_pairs(const op_dwo *dwo, Dwarf_Die *die, struct op_cursor list, GArray *spans)
 {
-	uint64_t base = dwo->base, highest = dwo->address_size == 8 ? UINT64_MAX : UINT32_MAX;
+	uint64_t base = dwo->base, highest = dwo->unit.address_size == 8 ? UINT64_MAX : UINT32_MAX;
 
 	for (;;) {
-		uint64_t start = op_cursor_sized(&list, dwo->address_size);
-		uint64_t end = op_cursor_sized(&list, dwo->address_size);
+		uint64_t start = op_cursor_sized(&list, dwo->unit.address_size);
+		uint64_t end = op_cursor_sized(&list, dwo->unit.address_size);
 
 		if (!start && !end)
 			return !list.overrun;
@@ -210,7 +268,7 @@ static bool add_pairs(const op_dwo *dwo, Dwarf_Die *die, struct op_cursor list, 
 /* Reads an address in a list, which is there itself or else by its index. */
 static uint64_t read_address(const op_dwo *dwo, struct op_cursor *list, uint8_t kind)
 {
-	return kind >= DW_RLE_base_address ? op_cursor_sized(list, dwo->address_size) :
+	return kind >= DW_RLE_base_address ? op_cursor_sized(list, dwo->unit.address_size) :
 					     address_at(dwo, op_cursor_varint(list));
 }
 
@@ -250,16 +308,16 @@ bool op_dwo_add_spans(const op_dwo *dwo, Dwarf_Die *die, GArray *spans)
 	if (dwarf_hasattr(die, DW_AT_high_pc)) {
 		uint64_t start = address_at(dwo, stored_number(dwo, die, DW_AT_low_pc));
 		uint64_t high = stored_number(dwo, die, DW_AT_high_pc);
-		uint64_t end = dwo->version >= 4 ? start + high : address_at(dwo, high);
+		uint64_t end = dwo->unit.version >= 4 ? start + high : address_at(dwo, high);
 
 		add_span(dwo, die, (struct op_span){ start, end }, spans);
 	} else if (dwarf_hasattr(die, DW_AT_ranges)) {
 		uint64_t list = stored_number(dwo, die, DW_AT_ranges);
 
-		if (dwo->version < 5)
+		if (dwo->unit.version < 5)
 			return add_pairs(dwo, die, from(dwo->lists, list), spans);
 		return add_list(dwo, die,
-				from(dwo->lists, entry_of(dwo->lists, list, dwo->offset_size)),
+				from(dwo->lists, entry_of(dwo->lists, list, dwo->unit.offset_size)),
 				spans);
 	}
 	return true;

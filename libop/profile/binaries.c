@@ -325,7 +325,7 @@ void op_binaries_inlined(op_binaries *binaries, uint32_t image, uint64_t address
 	binary->dwo_missed = true;
 	op_note(binaries->warnings,
 		"warning: %s is missing, damaged or from another build, so some inlined functions "
-		"of %s are "
-		"not shown. Put the .dwo files back where they were compiled.",
+		"of %s are not shown. Put its .dwo files back where they were compiled, or its "
+		".dwp file beside it.",
 		missing, binaries->session->images.rows[image].path);
 }

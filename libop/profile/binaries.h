@@ -34,5 +34,5 @@ void op_binaries_prepare_lines(op_binaries *binaries, const bool *wanted, bool f
 /* NULL if there is no debug information. */
 op_lines *op_binaries_lines(op_binaries *binaries, uint32_t image);
 struct op_source_line op_binaries_line(op_binaries *binaries, uint32_t image, uint64_t address);
-/* As op_lines_find_inlined().  The first missing .dwo file of each image is warned of. */
+/* As op_lines_find_inlined().  The first unusable .dwo or .dwp of an image is warned of. */
 void op_binaries_inlined(op_binaries *binaries, uint32_t image, uint64_t address, GArray *calls);

@@ -2,7 +2,7 @@
 
 #include "libop/image/debug_file.h"
 #include "libop/image/debug_section.h"
-#include "libop/image/split_dwarf.h"
+#include "libop/image/inlines.h"
 #include "libop/profile/extract.h"
 #include "libop/profile/sessions.h"
 #include "libutil/text.h"
@@ -17,11 +17,12 @@ static const struct op_program program = {
 		 "on it: opreport archive:DIR",
 };
 
-static bool add_dwo_file(op_archive *archive, op_image *image, op_dwarf *dwarf, Dwarf_Die *skeleton,
+static bool add_dwo_file(op_archive *archive, op_inlines *inlines, Dwarf_Die *skeleton,
 			 const char *place, GError **error)
 {
-	g_autoptr(op_dwo) dwo = op_dwo_open(image, dwarf, skeleton);
-	g_autofree char *dwo_place = op_dwo_archived_path(place, skeleton);
+	g_autoptr(op_dwo) dwo = op_inlines_open_dwo(inlines, skeleton);
+	g_autofree char *dwo_place =
+		dwo ? op_dwo_archived_path(place, skeleton, op_dwo_is_packaged(dwo)) : NULL;
 
 	return !dwo || op_archive_add(archive, op_dwo_path(dwo), dwo_place, error);
 }
@@ -30,12 +31,16 @@ static bool add_dwo_files(op_archive *archive, op_image *image, const char *plac
 {
 	const op_elf_file *file = op_image_dwarf_file(image);
 	g_autoptr(op_dwarf) dwarf = NULL;
+	g_autoptr(op_inlines) inlines = NULL;
 
 	/* Every skeleton needs this section, and starting libdw can be slow. */
 	if (file && op_has_debug_section(file, ".debug_addr"))
 		dwarf = op_dwarf_open(file, op_image_shared_dwarf_file(image));
-	for (Dwarf_Die unit = { 0 }; dwarf && op_dwarf_next_unit(dwarf, &unit);)
-		if (op_dwo_name(&unit) && !add_dwo_file(archive, image, dwarf, &unit, place, error))
+	if (!dwarf)
+		return true;
+	inlines = op_inlines_new(image, dwarf);
+	for (Dwarf_Die unit = { 0 }; op_dwarf_next_unit(dwarf, &unit);)
+		if (op_dwo_name(&unit) && !add_dwo_file(archive, inlines, &unit, place, error))
 			return false;
 	return true;
 }

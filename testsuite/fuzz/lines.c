@@ -1,10 +1,9 @@
-/* A binary, and any .dwo file after it: its symbols, line tables and inlined calls. */
+/* A binary, and any .dwo or .dwp file after it: its symbols, line tables and inlined calls. */
 #include "libop/image/lines.h"
 
-#include <fcntl.h>
+#include <unistd.h>
 
 #include "libop/image/split_dwarf.h"
-#include "libutil/tree.h"
 #include "testsuite/fuzz/fuzz.h"
 
 /* The code of the seeds lies below this. */
@@ -12,19 +11,16 @@
 #define STRIDE 29
 #define DWO_FOLLOWS "DWO FOLLOWS"
 
-/* Puts what follows the mark where an archive would have the file of the first unit. */
+/* Puts what follows the mark in the place of the package, where a .dwo file is read as well. */
 static void write_dwo(op_image *image, struct op_cursor input)
 {
 	const unsigned char *mark =
 		memmem(input.data, input.size, DWO_FOLLOWS, strlen(DWO_FOLLOWS));
-	g_autoptr(op_dwarf) dwarf = mark ? op_dwarf_open(op_image_file(image), NULL) : NULL;
-	g_autofree char *path = NULL;
-	Dwarf_Die unit = { 0 };
+	g_autofree char *path = op_dwo_archived_path(op_image_file(image)->path, NULL, true);
 
-	op_remove_tree(AT_FDCWD, ".debug", NULL);
-	if (!dwarf || !op_dwarf_next_unit(dwarf, &unit))
+	unlink(path);
+	if (!mark)
 		return;
-	path = op_dwo_archived_path(op_image_file(image)->path, &unit);
 	op_cursor_seek(&input, mark - input.data + strlen(DWO_FOLLOWS));
 	fuzz_write(path, input);
 }
