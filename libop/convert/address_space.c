@@ -53,16 +53,27 @@ static size_t split_at(struct op_address_space *space, uint64_t address)
 	return count;
 }
 
+/* Returns the index at which a mapping of that range would go. */
+static size_t vacate(struct op_address_space *space, uint64_t start, uint64_t end)
+{
+	size_t first = split_at(space, start);
+
+	space->stamp = 0;
+	g_array_remove_range(space->mappings, first, split_at(space, end) - first);
+	return first;
+}
+
 void op_address_space_map(struct op_address_space *space, const struct op_mapping *mapping)
 {
-	size_t first;
+	if (mapping->start < mapping->end)
+		g_array_insert_vals(space->mappings, vacate(space, mapping->start, mapping->end),
+				    mapping, 1);
+}
 
-	if (mapping->start >= mapping->end)
-		return;
-	space->stamp = 0;
-	first = split_at(space, mapping->start);
-	g_array_remove_range(space->mappings, first, split_at(space, mapping->end) - first);
-	g_array_insert_vals(space->mappings, first, mapping, 1);
+void op_address_space_unmap(struct op_address_space *space, uint64_t start, uint64_t end)
+{
+	if (start < end)
+		vacate(space, start, end);
 }
 
 struct op_mapping *op_address_space_find(struct op_address_space *space, uint64_t address)

@@ -27,6 +27,7 @@ void op_address_space_inherit(struct op_address_space *space,
 
 /* The kernel reports no unmapping, so a mapping lasts until another covers it. */
 void op_address_space_map(struct op_address_space *space, const struct op_mapping *mapping);
+void op_address_space_unmap(struct op_address_space *space, uint64_t start, uint64_t end);
 
 /* NULL if nothing is there.  The pointer lasts until @space changes. */
 struct op_mapping *op_address_space_find(struct op_address_space *space, uint64_t address);

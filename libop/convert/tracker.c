@@ -185,8 +185,15 @@ static void forget_program(struct op_process *process)
 {
 	process->app = NULL;
 	process->program = NULL;
-	process->is_kernel_thread = false;
+	process->is_kernel_thread = process->has_lent = false;
+	process->mapped = process->lender = 0;
 	op_address_space_inherit(&process->space, NULL);
+}
+
+static void start_afresh(struct op_process *process)
+{
+	g_clear_pointer(&process->jit, op_jit_free);
+	forget_program(process);
 }
 
 static void forget_programs(op_tracker *tracker)
@@ -205,14 +212,54 @@ static struct op_ancestors ancestors_of_child(const struct op_process *parent)
 	return all;
 }
 
-/*
- * A recorder that attaches describes what it finds ahead of the records from while it looked.  By
- * then the parent may have become another program, so the child's own description must stand.
- */
+/* The parent may be described as a later program, so the child's own description must stand. */
 static bool is_described(const struct op_thread *child, const struct op_record *fork)
 {
 	return child && child->first_seen > fork->time && child->process->pid == fork->pid &&
 	       child->process->app;
+}
+
+static void inherit_jit(struct op_process *child, const struct op_process *parent, uint64_t time)
+{
+	if (!parent->jit)
+		return;
+	g_clear_pointer(&child->jit, op_jit_free);
+	child->jit = op_jit_fork(parent->jit, child->pid, time);
+}
+
+/* What was described after the fork is only lent: the next records may show that it was new. */
+static void inherit(struct op_process *child, struct op_process *parent, uint64_t time)
+{
+	child->birth = time;
+	child->app = parent->app;
+	child->program = parent->program;
+	child->lender = parent->lender;
+	if (!child->lender && time < parent->mapped) {
+		child->lender = parent->pid;
+		parent->has_lent = true;
+	}
+	op_address_space_inherit(&child->space, &parent->space);
+	inherit_jit(child, parent, time);
+}
+
+/* @lender has made @mapping, or without one called exec.  What was there before is not known. */
+static void take_back(op_tracker *tracker, const struct op_process *lender,
+		      const struct op_mapping *mapping, uint64_t time)
+{
+	GHashTableIter each;
+	void *value;
+
+	if (!lender->has_lent || time >= lender->mapped)
+		return;
+	g_hash_table_iter_init(&each, tracker->processes);
+	while (g_hash_table_iter_next(&each, NULL, &value)) {
+		struct op_process *heir = value;
+
+		if (heir->lender == lender->pid && mapping)
+			op_address_space_unmap(&heir->space, mapping->start, mapping->end);
+		else if (heir->lender == lender->pid)
+			start_afresh(heir);
+	}
 }
 
 static void follow_fork(op_tracker *tracker, const struct op_record *record)
@@ -225,21 +272,16 @@ static void follow_fork(op_tracker *tracker, const struct op_record *record)
 	if (is_described(child, record)) {
 		if (!*child->name)
 			child->name = parent->name;
+		if (child->process != process && child->process->app == process->app)
+			inherit_jit(child->process, process, record->time);
 		return;
 	}
 	if (record->pid != record->parent.pid) {
 		process = add_process(tracker, record->pid);
 		process->ancestors = ancestors_of_child(parent->process);
 		/* With this flag, a recorder describes a process that it found running. */
-		if (!(record->misc & PERF_RECORD_MISC_FORK_EXEC)) {
-			process->birth = record->time;
-			process->app = parent->process->app;
-			process->program = parent->process->program;
-			op_address_space_inherit(&process->space, &parent->process->space);
-			if (parent->process->jit)
-				process->jit = op_jit_fork(parent->process->jit, record->pid,
-							   record->time);
-		}
+		if (!(record->misc & PERF_RECORD_MISC_FORK_EXEC))
+			inherit(process, parent->process, record->time);
 	}
 	add_thread(tracker, process, record->tid, parent->name);
 }
@@ -254,8 +296,8 @@ static void follow_comm(op_tracker *tracker, const struct op_record *record)
 	thread->exit_time = 0; /* whichever thread calls exec takes over the first one's id */
 	thread->process->may_be_in_exec = true;
 	thread->process->birth = record->time;
-	g_clear_pointer(&thread->process->jit, op_jit_free);
-	forget_program(thread->process);
+	take_back(tracker, thread->process, NULL, record->time);
+	start_afresh(thread->process);
 }
 
 /*
@@ -305,6 +347,8 @@ static void follow_mmap(op_tracker *tracker, const struct op_record *record)
 			process->program = mapping.code;
 		}
 	}
+	take_back(tracker, process, &mapping, record->time);
+	process->mapped = MAX(process->mapped, record->time);
 	op_address_space_map(&process->space, &mapping);
 }
 

@@ -1,4 +1,8 @@
-/* Follows processes, threads and mappings through a stream of records in time order. */
+/*
+ * Follows processes, threads and mappings through a stream of records in time order.  There is one
+ * exception to that order: a recorder that attaches describes what it finds ahead of the records
+ * from while it looked.  Its first sample comes after both.
+ */
 #pragma once
 
 #include "libop/convert/jit.h"
@@ -10,7 +14,10 @@ struct op_process {
 	op_code *program; /* the code of that */
 	op_jit *jit;	  /* NULL until it may have generated code */
 	uint64_t birth;	  /* the record time of its fork or exec; 0 if neither was seen */
+	uint64_t mapped;  /* the latest record time of a mapping of its program */
 	uint32_t pid;
+	uint32_t lender; /* the ancestor whose mappings it got as they were after its fork; or 0 */
+	bool has_lent;
 	struct op_ancestors ancestors;
 	bool is_kernel_thread; /* for whoever has given up waiting for the executable */
 	bool may_be_in_exec;   /* its user registers may still be those of the program before */

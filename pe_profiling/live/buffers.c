@@ -156,13 +156,6 @@ void op_buffers_control(const op_buffers *buffers, unsigned long request)
 		ioctl(descriptor_at(buffers, i)->fd, request, 0);
 }
 
-void op_buffers_follow_tasks(const op_buffers *buffers)
-{
-	for (unsigned i = 0; i < buffers->descriptors->len; i++)
-		if (descriptor_at(buffers, i)->ring >= buffers->cpus)
-			ioctl(descriptor_at(buffers, i)->fd, PERF_EVENT_IOC_ENABLE, 0);
-}
-
 /* The next descriptor on the same ring, for when the tasks of one have ended; or their number. */
 static unsigned next_on_ring(const op_buffers *buffers, unsigned index)
 {

@@ -29,8 +29,6 @@ unsigned op_buffers_room(const op_buffers *buffers);
 
 /* Gives every event the ioctl @request. */
 void op_buffers_control(const op_buffers *buffers, unsigned long request);
-/* Enables only those that tell of tasks and mappings. */
-void op_buffers_follow_tasks(const op_buffers *buffers);
 
 /* Sleeps until a ring wants draining, one of @others has news, or @timeout ms are over. */
 void op_buffers_wait(op_buffers *buffers, struct pollfd *others, size_t count, int timeout);

@@ -73,6 +73,8 @@ static bool describe_mappings(struct op_record record, const GArray *tids, op_re
 			g_array_insert_val(maps, g_strcmp0(map.path, program) ? maps->len : 0, map);
 	}
 	record.type = PERF_RECORD_MMAP2;
+	/* The record of any change that is in them must be older than they are. */
+	record.time = op_now(CLOCK_MONOTONIC);
 	for (unsigned i = 0; i < maps->len; i++) {
 		record.mmap = g_array_index(maps, struct op_mmap, i);
 		if (!sink(&record, data, error))

@@ -46,12 +46,17 @@ static void add_event(op_sampler *sampler, const struct op_event *event,
 	attr->sample_type |= PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID |
 			     PERF_SAMPLE_CPU;
 	attr->read_format = PERF_FORMAT_LOST;
-	attr->sample_id_all = attr->use_clockid = attr->disabled = 1;
+	attr->sample_id_all = attr->use_clockid = 1;
 	attr->clockid = CLOCK_MONOTONIC;
 	attr->inherit = sampling->target != OP_TARGET_SYSTEM;
 	attr->enable_on_exec = sampling->target == OP_TARGET_COMMAND;
 	op_ask_for_stacks(attr, sampling->unwinding);
 	attr->context_switch = !strcmp(event->name, OP_OFF_CPU_NAME);
+	/* Tasks are followed from the opening on: a child that is forked can miss an enabling. */
+	if (event == sampler->tasks)
+		attr->disabled = sampling->target == OP_TARGET_COMMAND;
+	else
+		attr->disabled = sampling->target != OP_TARGET_PROCESS || !attr->context_switch;
 	if (event->format && sampling->with_fields)
 		attr->sample_type |= PERF_SAMPLE_RAW;
 	/* Some tracepoints count a quantity.  Without this, each unit of it would be a sample. */
@@ -93,22 +98,29 @@ static int open_event(op_sampler *sampler, uint32_t index, const struct op_encod
 	return 0;
 }
 
-/* A thread that has just ended is no error. */
-static bool open_task(op_sampler *sampler, int tid, GError **error)
+/* Either the event that tells of tasks, or the others.  A thread that has ended is no error. */
+static bool open_events(op_sampler *sampler, bool of_tasks, int tid, GError **error)
 {
 	for (uint32_t cpu = 0; cpu < sampler->cpus->len; cpu++) {
 		for (uint32_t i = 0, index = 0; i < sampler->events->len; i++) {
 			const struct op_event *event = sampler->events->pdata[i];
 			int failure = 0;
 
-			for (unsigned j = 0; !failure && j < event->encodings->len; j++)
-				failure = open_event(sampler, index++, op_event_encoding(event, j),
-						     tid, cpu);
+			for (unsigned j = 0; !failure && j < event->encodings->len; j++, index++)
+				if ((event == sampler->tasks) == of_tasks)
+					failure = open_event(sampler, index,
+							     op_event_encoding(event, j), tid, cpu);
 			if (failure)
 				return failure == ESRCH || op_perf_explain(event, failure, error);
 		}
 	}
 	return true;
+}
+
+/* A child inherits what is open so far.  If any CPU samples it, all must follow it. */
+static bool open_task(op_sampler *sampler, int tid, GError **error)
+{
+	return open_events(sampler, true, tid, error) && open_events(sampler, false, tid, error);
 }
 
 /*
@@ -157,6 +169,12 @@ static void add_events(op_sampler *sampler, const struct op_sampling *sampling)
 	}
 }
 
+static bool discard(const struct op_record *record G_GNUC_UNUSED, void *data G_GNUC_UNUSED,
+		    GError **error G_GNUC_UNUSED)
+{
+	return true;
+}
+
 static op_sampler *open_sampler(const struct op_sampling *sampling, bool with_offline,
 				GError **error)
 {
@@ -186,8 +204,9 @@ static op_sampler *open_sampler(const struct op_sampling *sampling, bool with_of
 	if (!opened ||
 	    !op_buffers_connect(sampler->buffers, sampling->unwinding == OP_UNWIND_DWARF, error))
 		return NULL;
-	if (sampling->target != OP_TARGET_COMMAND)
-		op_buffers_follow_tasks(sampler->buffers);
+	/* Until every CPU had its ring, an exec could be told of, and the next one not. */
+	if (!op_buffers_drain(sampler->buffers, sampler->layout, discard, NULL, error))
+		return NULL;
 	return g_steal_pointer(&sampler);
 }
 

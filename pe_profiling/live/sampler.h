@@ -29,7 +29,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_sampler, op_sampler_free)
 
 /*
  * What runs already is followed from the opening on, but sampled only from this call on.  Read it
- * from /proc in between, so that no sample is older than what is known of its process.
+ * from /proc in between, so that no sample is older than what is known of its process.  Only
+ * the off-cpu event of a process yields records before this call, samples among them.
  */
 void op_sampler_enable(const op_sampler *sampler);
 

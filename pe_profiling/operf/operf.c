@@ -34,6 +34,7 @@ typedef struct operf {
 	op_cpu_watch *cpus;
 	op_pump *pump;
 	operf_output *output;
+	uint64_t blocked_since; /* with --pid and --off-cpu, when sampling began; else 0 */
 } operf;
 
 static void operf_clear(operf *run)
@@ -144,8 +145,28 @@ static bool attach_to_target(operf *run, GError **error)
 
 	if (!op_describe_family(pid, inject, run, error))
 		return false;
+	if (pid && run->options.off_cpu)
+		run->blocked_since = op_now(CLOCK_MONOTONIC);
 	op_sampler_enable(run->sampler);
-	return !pid || !run->options.off_cpu || op_describe_blocked(pid, inject, run, error);
+	return !run->blocked_since || op_describe_blocked(pid, inject, run, error);
+}
+
+/*
+ * Only their own switches show which new children have our events and are blocked.  Those from
+ * while we attached are moved to the end of that, and the stacks, which /proc may misname, dropped.
+ */
+static bool take_or_postpone(const struct op_record *record, void *data, GError **error)
+{
+	operf *run = data;
+
+	if (record->time < run->blocked_since && record->type == PERF_RECORD_SWITCH) {
+		struct op_record postponed = *record;
+
+		postponed.time = run->blocked_since;
+		return inject(&postponed, run, error);
+	}
+	return (record->time < run->blocked_since && record->type == PERF_RECORD_SAMPLE) ||
+	       operf_output_take(record, run->output, error);
 }
 
 static bool samples_kernel(const operf *run)
@@ -194,6 +215,8 @@ static void check_cpus(const operf *run)
 
 static bool record(operf *run, GError **error)
 {
+	op_record_sink *sink = run->blocked_since ? take_or_postpone : operf_output_take;
+	void *data = run->blocked_since ? (void *)run : run->output;
 	struct pollfd target[OP_TARGET_POLL_COUNT];
 
 	while (!op_target_is_over(run->target)) {
@@ -205,7 +228,7 @@ static bool record(operf *run, GError **error)
 		op_target_fill_poll(run->target, target);
 		at_checkpoint =
 			op_pump_wait(run->pump, target, G_N_ELEMENTS(target), LONGEST_WAIT_MS);
-		if (!op_pump_drain(run->pump, operf_output_take, run->output, error))
+		if (!op_pump_drain(run->pump, sink, data, error))
 			return false;
 		if (!at_checkpoint)
 			continue;
@@ -214,7 +237,7 @@ static bool record(operf *run, GError **error)
 			return false;
 	}
 	check_cpus(run);
-	return op_pump_stop(run->pump, operf_output_take, run->output, error);
+	return op_pump_stop(run->pump, sink, data, error);
 }
 
 static int fail(const GError *error, const char *verdict, int status)

@@ -9,7 +9,14 @@
 
 enum {
 	PARENT = 10,
-	CHILD
+	CHILD,
+	GRANDCHILD
+};
+
+enum {
+	PROGRAM = 0x1000,
+	LIBRARY = 0x2000,
+	GENERATED = 0x3000
 };
 
 static void follow(op_tracker *tracker, struct op_record record)
@@ -18,12 +25,39 @@ static void follow(op_tracker *tracker, struct op_record record)
 	op_tracker_follow(tracker, &record);
 }
 
-static void describe(op_tracker *tracker, uint32_t pid, const char *path, uint64_t time)
+static void map(op_tracker *tracker, uint32_t pid, uint64_t start, const char *path, uint64_t time)
 {
 	follow(tracker,
 	       (struct op_record){ PERF_RECORD_MMAP2, PERF_RECORD_MISC_USER, .pid = pid, .tid = pid,
 				   .time = time,
-				   .mmap = { 0x1000, 0x1000, .path = path, .executable = true } });
+				   .mmap = { start, 0x1000, .path = path, .executable = true } });
+}
+
+static void describe(op_tracker *tracker, uint32_t pid, const char *path, uint64_t time)
+{
+	map(tracker, pid, PROGRAM, path, time);
+}
+
+static void become(op_tracker *tracker, uint32_t pid, const char *path, uint64_t time)
+{
+	follow(tracker,
+	       (struct op_record){ PERF_RECORD_COMM, PERF_RECORD_MISC_COMM_EXEC, .pid = pid,
+				   .tid = pid, .time = time, .comm = path + 1 });
+	map(tracker, pid, PROGRAM, path, time + 1);
+}
+
+static void start_grandchild(op_tracker *tracker, uint64_t time)
+{
+	follow(tracker, (struct op_record){ PERF_RECORD_FORK, .pid = GRANDCHILD, .tid = GRANDCHILD,
+					    .time = time, .parent = { CHILD, CHILD } });
+}
+
+static const char *file_at(op_tracker *tracker, uint32_t pid, uint64_t address)
+{
+	const struct op_mapping *mapping =
+		op_tracker_mapping(tracker, op_tracker_thread(tracker, pid, pid)->process, address);
+
+	return mapping ? op_code_path(mapping->code) : NULL;
 }
 
 static struct op_thread *start_child(op_tracker *tracker, uint32_t pid, uint64_t time)
@@ -58,6 +92,94 @@ UNIT_TEST(attaching, an_older_fork_leaves_a_thread_blocked)
 	thread = start_child(tracker, PARENT, 100);
 	g_assert_cmpuint(thread->blocking.since, ==, 200);
 	g_assert_cmpstr(thread->name, ==, "parent");
+}
+
+UNIT_TEST(attaching, orphans_keep_the_program_of_a_parent_that_stayed_as_it_was)
+{
+	g_autoptr(op_session) session = op_session_new();
+	g_autoptr(op_tracker) tracker = op_tracker_new(session, &(struct op_code_sources){ 0 });
+
+	describe(tracker, PARENT, "/program", 200);
+	start_child(tracker, CHILD, 100);
+	start_grandchild(tracker, 110);
+	become(tracker, CHILD, "/other", 120);
+	become(tracker, PARENT, "/later", 300);
+	g_assert_cmpstr(file_at(tracker, GRANDCHILD, PROGRAM), ==, "/program");
+}
+
+UNIT_TEST(attaching, orphans_do_not_get_the_later_program_of_their_parent)
+{
+	for (int child_moves_on = 0; child_moves_on < 2; child_moves_on++) {
+		g_autoptr(op_session) session = op_session_new();
+		g_autoptr(op_tracker) tracker =
+			op_tracker_new(session, &(struct op_code_sources){ 0 });
+
+		describe(tracker, PARENT, "/later", 200);
+		start_child(tracker, CHILD, 100);
+		start_grandchild(tracker, 110);
+		if (child_moves_on)
+			become(tracker, CHILD, "/other", 120);
+		become(tracker, PARENT, "/later", 130);
+		g_assert_cmpstr(file_at(tracker, PARENT, PROGRAM), ==, "/later");
+		g_assert_cmpstr(file_at(tracker, CHILD, PROGRAM), ==,
+				child_moves_on ? "/other" : NULL);
+		g_assert_null(file_at(tracker, GRANDCHILD, PROGRAM));
+		g_assert_null(op_tracker_thread(tracker, GRANDCHILD, GRANDCHILD)->process->app);
+	}
+}
+
+UNIT_TEST(attaching, an_orphan_keeps_a_program_that_records_told_of)
+{
+	g_autoptr(op_session) session = op_session_new();
+	g_autoptr(op_tracker) tracker = op_tracker_new(session, &(struct op_code_sources){ 0 });
+
+	describe(tracker, PARENT, "/later", 200);
+	become(tracker, PARENT, "/earlier", 90);
+	start_child(tracker, CHILD, 100);
+	become(tracker, PARENT, "/later", 130);
+	g_assert_cmpstr(file_at(tracker, CHILD, PROGRAM), ==, "/earlier");
+}
+
+UNIT_TEST(attaching, an_orphan_does_not_get_a_later_library_of_its_parent)
+{
+	g_autoptr(op_session) session = op_session_new();
+	g_autoptr(op_tracker) tracker = op_tracker_new(session, &(struct op_code_sources){ 0 });
+
+	describe(tracker, PARENT, "/program", 200);
+	map(tracker, PARENT, LIBRARY, "/later.so", 200);
+	start_child(tracker, CHILD, 100);
+	map(tracker, PARENT, LIBRARY, "/later.so", 130);
+	g_assert_cmpstr(file_at(tracker, PARENT, LIBRARY), ==, "/later.so");
+	g_assert_null(file_at(tracker, CHILD, LIBRARY));
+	g_assert_cmpstr(file_at(tracker, CHILD, PROGRAM), ==, "/program");
+}
+
+/* The name that a described child has for code in the perf map of its parent. */
+static char *inherited_name(const char *program_of_parent)
+{
+	struct op_code_sources sources = { .root = unit_directory() };
+	g_autoptr(op_session) session = op_session_new();
+	g_autoptr(op_tracker) tracker = op_tracker_new(session, &sources);
+	uint32_t site, symbol;
+
+	unit_write(sources.root, "tmp/perf-10.map", "3000 10 generated\n", -1);
+	describe(tracker, PARENT, program_of_parent, 200);
+	map(tracker, PARENT, GENERATED, "", 200);
+	describe(tracker, CHILD, "/runtime", 201);
+	map(tracker, CHILD, GENERATED, "", 201);
+	site = op_tracker_site(tracker, start_child(tracker, CHILD, 100)->process, GENERATED,
+			       false);
+	op_tracker_finish(tracker);
+	symbol = session->sites.rows[site].symbol;
+	return symbol == OP_NONE ? NULL : g_strdup(session->symbols.rows[symbol].name);
+}
+
+UNIT_TEST(attaching, a_described_child_inherits_the_names_of_generated_code)
+{
+	g_autofree char *name = inherited_name("/runtime");
+
+	g_assert_cmpstr(name, ==, "generated");
+	g_assert_null(inherited_name("/later"));
 }
 
 struct scene {
