@@ -33,7 +33,7 @@ struct op_tracker {
 	GQueue departures;
 	struct op_kernel_space kernel;
 	uint64_t now;
-	bool has_generated_code;
+	bool has_fleeting_code;
 };
 
 op_tracker *op_tracker_new(op_session *session, const struct op_code_sources *sources)
@@ -74,9 +74,9 @@ op_codes *op_tracker_codes(const op_tracker *tracker)
 	return tracker->codes;
 }
 
-bool op_tracker_has_generated_code(const op_tracker *tracker)
+bool op_tracker_has_fleeting_code(const op_tracker *tracker)
 {
-	return tracker->has_generated_code;
+	return tracker->has_fleeting_code;
 }
 
 void op_tracker_set_time(op_tracker *tracker, uint64_t now)
@@ -96,7 +96,7 @@ void op_tracker_finish(op_tracker *tracker)
 
 static op_jit *jit_of(op_tracker *tracker, struct op_process *process)
 {
-	tracker->has_generated_code = true;
+	tracker->has_fleeting_code = true;
 	if (!process->jit)
 		process->jit = op_jit_new(tracker->session, op_codes_sources(tracker->codes),
 					  process->pid, process->birth);
@@ -313,6 +313,13 @@ static bool is_program(const struct op_thread *thread, const char *path)
 			strncmp(op_base_name(app), thread->name, LONGEST_THREAD_NAME) != 0);
 }
 
+/* A package manager puts a new file in the place of the old, which we still hold. */
+static bool is_system_library(const char *path)
+{
+	return g_str_has_prefix(path, "/usr/lib") || g_str_has_prefix(path, "/lib/") ||
+	       g_str_has_prefix(path, "/lib64/");
+}
+
 static void follow_mmap(op_tracker *tracker, const struct op_record *record)
 {
 	const struct op_mmap *map = &record->mmap;
@@ -346,6 +353,9 @@ static void follow_mmap(op_tracker *tracker, const struct op_record *record)
 			process->app = op_code_path(mapping.code);
 			process->program = mapping.code;
 		}
+		/* The kernel lets nobody write to a program while it runs. */
+		if (mapping.code != process->program && !is_system_library(map->path))
+			tracker->has_fleeting_code = true;
 	}
 	take_back(tracker, process, &mapping, record->time);
 	process->mapped = MAX(process->mapped, record->time);

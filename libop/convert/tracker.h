@@ -43,8 +43,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_tracker, op_tracker_free)
 op_session *op_tracker_session(const op_tracker *tracker);
 op_codes *op_tracker_codes(const op_tracker *tracker);
 
-/* Whether any process so far has mapped memory that it may generate code in. */
-bool op_tracker_has_generated_code(const op_tracker *tracker);
+/*
+ * Whether any process so far has mapped code that may change with no record to tell of it, so that
+ * it must be named soon after it is hit: generated code, or a library that may be overwritten.
+ */
+bool op_tracker_has_fleeting_code(const op_tracker *tracker);
 
 /* Says that what follows happened at the record time @now. */
 void op_tracker_set_time(op_tracker *tracker, uint64_t now);

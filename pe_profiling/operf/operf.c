@@ -222,8 +222,8 @@ static bool record(operf *run, GError **error)
 	while (!op_target_is_over(run->target)) {
 		bool at_checkpoint;
 
-		/* A perf map has no times, so what it says holds only for about when it is read. */
-		if (operf_output_has_generated_code(run->output))
+		/* Perf maps and symbol tables are read when a sample needs them, and can change. */
+		if (operf_output_has_fleeting_code(run->output))
 			op_pump_hurry(run->pump);
 		op_target_fill_poll(run->target, target);
 		at_checkpoint =

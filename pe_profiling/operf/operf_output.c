@@ -76,9 +76,9 @@ bool operf_output_take(const struct op_record *record, void *data, GError **erro
 	       (!output->recording || op_opfile_write(record, output->recording, error));
 }
 
-bool operf_output_has_generated_code(const operf_output *output)
+bool operf_output_has_fleeting_code(const operf_output *output)
 {
-	return op_tracker_has_generated_code(op_converter_tracker(output->converter));
+	return op_tracker_has_fleeting_code(op_converter_tracker(output->converter));
 }
 
 void operf_output_miss_cpus(operf_output *output, const char *names)

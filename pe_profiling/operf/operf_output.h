@@ -19,7 +19,7 @@ bool operf_output_begin(operf_output *output, const struct op_code_sources *sour
 /* An op_record_sink whose data is the output. */
 bool operf_output_take(const struct op_record *record, void *output, GError **error);
 
-bool operf_output_has_generated_code(const operf_output *output);
+bool operf_output_has_fleeting_code(const operf_output *output);
 
 /* Tells the user, and all later reports, that the CPUs in @names run unsampled. */
 void operf_output_miss_cpus(operf_output *output, const char *names);

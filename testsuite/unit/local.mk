@@ -5,6 +5,7 @@ testsuite_unit_tests_SOURCES = \
 	testsuite/unit/cxx_names.c \
 	testsuite/unit/event_spec.c \
 	testsuite/unit/event_tables.c \
+	testsuite/unit/fleeting.c \
 	testsuite/unit/jit.c \
 	testsuite/unit/kernel_parts.c \
 	testsuite/unit/line_program.c \
