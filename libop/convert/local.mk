@@ -18,6 +18,8 @@ libop_libop_a_SOURCES += \
 	libop/convert/mapped_file.h \
 	libop/convert/off_cpu.c \
 	libop/convert/off_cpu.h \
+	libop/convert/process.c \
+	libop/convert/process.h \
 	libop/convert/process_view.c \
 	libop/convert/process_view.h \
 	libop/convert/tracker.c \

@@ -108,30 +108,20 @@ static void *find(GHashTable *table, uint32_t id)
 	return g_hash_table_lookup(table, GUINT_TO_POINTER(id));
 }
 
-struct op_process *op_process_hold(struct op_process *process)
-{
-	process->references++;
-	return process;
-}
-
 void op_tracker_release(op_tracker *tracker, struct op_process *process)
 {
 	if (--process->references)
 		return;
 	if (find(tracker->processes, process->pid) == process)
 		g_hash_table_remove(tracker->processes, GUINT_TO_POINTER(process->pid));
-	g_clear_pointer(&process->jit, op_jit_free);
-	op_address_space_clear(&process->space);
-	g_free(process);
+	op_process_free(process);
 }
 
 /* It takes the place of any earlier process with its id. */
 static struct op_process *add_process(op_tracker *tracker, uint32_t pid)
 {
-	struct op_process *process = g_new0(struct op_process, 1);
+	struct op_process *process = op_process_new(pid);
 
-	process->pid = pid;
-	op_address_space_init(&process->space);
 	g_hash_table_insert(tracker->processes, GUINT_TO_POINTER(pid), process);
 	return process;
 }
@@ -181,35 +171,12 @@ GList *op_tracker_threads(const op_tracker *tracker)
 	return g_hash_table_get_values(tracker->threads);
 }
 
-static void forget_program(struct op_process *process)
-{
-	process->app = NULL;
-	process->program = NULL;
-	process->is_kernel_thread = process->has_lent = false;
-	process->mapped = process->lender = 0;
-	op_address_space_inherit(&process->space, NULL);
-}
-
-static void start_afresh(struct op_process *process)
-{
-	g_clear_pointer(&process->jit, op_jit_free);
-	forget_program(process);
-}
-
 static void forget_programs(op_tracker *tracker)
 {
 	g_autoptr(GList) processes = g_hash_table_get_values(tracker->processes);
 
 	for (const GList *each = processes; each; each = each->next)
-		forget_program(each->data);
-}
-
-static struct op_ancestors ancestors_of_child(const struct op_process *parent)
-{
-	struct op_ancestors all = { { parent->pid } };
-
-	memcpy(all.pids + 1, parent->ancestors.pids, sizeof(all.pids) - sizeof(*all.pids));
-	return all;
+		op_process_forget_program(each->data);
 }
 
 /* The parent may be described as a later program, so the child's own description must stand. */
@@ -217,29 +184,6 @@ static bool is_described(const struct op_thread *child, const struct op_record *
 {
 	return child && child->first_seen > fork->time && child->process->pid == fork->pid &&
 	       child->process->app;
-}
-
-static void inherit_jit(struct op_process *child, const struct op_process *parent, uint64_t time)
-{
-	if (!parent->jit)
-		return;
-	g_clear_pointer(&child->jit, op_jit_free);
-	child->jit = op_jit_fork(parent->jit, child->pid, time);
-}
-
-/* What was described after the fork is only lent: the next records may show that it was new. */
-static void inherit(struct op_process *child, struct op_process *parent, uint64_t time)
-{
-	child->birth = time;
-	child->app = parent->app;
-	child->program = parent->program;
-	child->lender = parent->lender;
-	if (!child->lender && time < parent->mapped) {
-		child->lender = parent->pid;
-		parent->has_lent = true;
-	}
-	op_address_space_inherit(&child->space, &parent->space);
-	inherit_jit(child, parent, time);
 }
 
 /* @lender has made @mapping, or without one called exec.  What was there before is not known. */
@@ -258,7 +202,7 @@ static void take_back(op_tracker *tracker, const struct op_process *lender,
 		if (heir->lender == lender->pid && mapping)
 			op_address_space_unmap(&heir->space, mapping->start, mapping->end);
 		else if (heir->lender == lender->pid)
-			start_afresh(heir);
+			op_process_start_afresh(heir);
 	}
 }
 
@@ -273,15 +217,15 @@ static void follow_fork(op_tracker *tracker, const struct op_record *record)
 		if (!*child->name)
 			child->name = parent->name;
 		if (child->process != process && child->process->app == process->app)
-			inherit_jit(child->process, process, record->time);
+			op_process_inherit_jit(child->process, process, record->time);
 		return;
 	}
 	if (record->pid != record->parent.pid) {
 		process = add_process(tracker, record->pid);
-		process->ancestors = ancestors_of_child(parent->process);
+		process->ancestors = op_process_ancestors_of_child(parent->process);
 		/* With this flag, a recorder describes a process that it found running. */
 		if (!(record->misc & PERF_RECORD_MISC_FORK_EXEC))
-			inherit(process, parent->process, record->time);
+			op_process_inherit(process, parent->process, record->time);
 	}
 	add_thread(tracker, process, record->tid, parent->name);
 }
@@ -297,7 +241,7 @@ static void follow_comm(op_tracker *tracker, const struct op_record *record)
 	thread->process->may_be_in_exec = true;
 	thread->process->birth = record->time;
 	take_back(tracker, thread->process, NULL, record->time);
-	start_afresh(thread->process);
+	op_process_start_afresh(thread->process);
 }
 
 /*

@@ -5,24 +5,8 @@
  */
 #pragma once
 
-#include "libop/convert/jit.h"
 #include "libop/convert/off_cpu.h"
-
-struct op_process {
-	struct op_address_space space;
-	const char *app;  /* its executable; NULL until that is mapped, and in a kernel thread */
-	op_code *program; /* the code of that */
-	op_jit *jit;	  /* NULL until it may have generated code */
-	uint64_t birth;	  /* the record time of its fork or exec; 0 if neither was seen */
-	uint64_t mapped;  /* the latest record time of a mapping of its program */
-	uint32_t pid;
-	uint32_t lender; /* the ancestor whose mappings it got as they were after its fork; or 0 */
-	bool has_lent;
-	struct op_ancestors ancestors;
-	bool is_kernel_thread; /* for whoever has given up waiting for the executable */
-	bool may_be_in_exec;   /* its user registers may still be those of the program before */
-	unsigned references;
-};
+#include "libop/convert/process.h"
 
 struct op_thread {
 	struct op_process *process;
@@ -72,6 +56,5 @@ const struct op_mapping *op_tracker_mapping(op_tracker *tracker, struct op_proce
 uint32_t op_tracker_site(op_tracker *tracker, struct op_process *process, uint64_t address,
 			 bool is_return);
 
-/* Keeps a process after its threads are gone. */
-struct op_process *op_process_hold(struct op_process *process);
+/* Undoes op_process_hold(). */
 void op_tracker_release(op_tracker *tracker, struct op_process *process);
