@@ -17,6 +17,7 @@ struct op_dwo_finder {
 
 struct op_dwo {
 	op_elf_file *own_file; /* NULL in a package */
+	unsigned package;      /* the index of that among those found */
 	struct op_split_unit unit;
 	const op_dwarf *dwarf; /* of the skeleton */
 	Dwarf_Addr base;
@@ -52,15 +53,29 @@ const char *op_dwo_name(Dwarf_Die *unit)
 	return name ? name : string_of(unit, DW_AT_GNU_dwo_name);
 }
 
-/* Units can share a name, and even an id, but never their place in one binary. */
-char *op_dwo_archived_path(const char *path, Dwarf_Die *skeleton, bool package)
+static char *archived_file(const char *path, uint64_t number, const char *suffix)
 {
 	g_autofree char *directory = g_path_get_dirname(path);
 
-	if (package)
-		return g_strconcat(path, ".dwp", NULL);
-	return g_strdup_printf("%s/.debug/%s.%" PRIx64 ".dwo", directory, op_base_name(path),
-			       dwarf_dieoffset(skeleton));
+	return g_strdup_printf("%s/.debug/%s.%" PRIx64 ".%s", directory, op_base_name(path), number,
+			       suffix);
+}
+
+/* Units can share a name, and even an id, but never their place in one binary. */
+static char *archived_unit(const char *path, Dwarf_Die *skeleton)
+{
+	return archived_file(path, dwarf_dieoffset(skeleton), "dwo");
+}
+
+/* Only archives have an @index above 0. */
+static char *package_path(const char *path, unsigned index)
+{
+	return index ? archived_file(path, index, "dwp") : g_strconcat(path, ".dwp", NULL);
+}
+
+char *op_dwo_archived_path(const op_dwo *dwo, Dwarf_Die *skeleton, const char *path)
+{
+	return dwo->own_file ? archived_unit(path, skeleton) : package_path(path, dwo->package);
 }
 
 static char *follow(const char *root, const char *directory, const char *name)
@@ -76,7 +91,7 @@ static void list_candidates(op_image *image, Dwarf_Die *skeleton, GPtrArray *pat
 	g_autofree char *real = realpath(op_image_dwarf_file(image)->path, NULL);
 	g_autofree char *beside = real ? g_path_get_dirname(real) : NULL;
 
-	g_ptr_array_add(paths, op_dwo_archived_path(op_image_file(image)->path, skeleton, false));
+	g_ptr_array_add(paths, archived_unit(op_image_file(image)->path, skeleton));
 	for (size_t i = !*roots[0]; name && beside && i < G_N_ELEMENTS(roots); i++) {
 		g_autofree char *directory =
 			follow(roots[i], beside, compiled_in ? compiled_in : ".");
@@ -98,9 +113,9 @@ static op_elf_file *open_file(const char *path)
 	return file;
 }
 
-static void add_package(op_dwo_finder *finder, const char *stem)
+static void add_package(op_dwo_finder *finder, const char *stem, unsigned index)
 {
-	g_autofree char *name = stem ? g_strconcat(stem, ".dwp", NULL) : NULL;
+	g_autofree char *name = stem ? package_path(stem, index) : NULL;
 	g_autofree char *path = name ? realpath(name, NULL) : NULL;
 	op_elf_file *file;
 
@@ -113,7 +128,10 @@ static void add_package(op_dwo_finder *finder, const char *stem)
 		g_ptr_array_add(finder->packages, file);
 }
 
-/* A package is named after the binary or its debug file, either of which can be a link. */
+/*
+ * A package is named after the binary or its debug file, either of which can be a link.  An archive
+ * can hold one from each of those places.
+ */
 static void open_packages(op_dwo_finder *finder)
 {
 	const char *binary = op_image_file(finder->image)->path;
@@ -125,7 +143,9 @@ static void open_packages(op_dwo_finder *finder)
 
 	finder->packages = g_ptr_array_new_with_free_func((GDestroyNotify)op_elf_file_free);
 	for (size_t i = 0; i < G_N_ELEMENTS(stems); i++)
-		add_package(finder, stems[i]);
+		add_package(finder, stems[i], 0);
+	for (unsigned i = 1; i < G_N_ELEMENTS(stems); i++)
+		add_package(finder, binary, i);
 }
 
 op_dwo_finder *op_dwo_finder_new(op_image *image, op_dwarf *dwarf)
@@ -189,7 +209,7 @@ op_dwo *op_dwo_next(op_dwo_finder *finder, Dwarf_Die *skeleton, unsigned *tried)
 		const op_elf_file *file;
 
 		if (i < packages)
-			file = finder->packages->pdata[i];
+			file = finder->packages->pdata[dwo->package = i];
 		else
 			file = dwo->own_file = open_file(paths->pdata[i - packages]);
 		if (file && op_split_unit_open(&dwo->unit, file, id)) {
@@ -212,11 +232,6 @@ const char *op_dwo_culprit(const op_dwo_finder *finder, Dwarf_Die *skeleton, con
 	if (dwo)
 		return op_dwo_path(dwo);
 	return finder->package_paths->len ? finder->package_paths->pdata[0] : op_dwo_name(skeleton);
-}
-
-bool op_dwo_is_packaged(const op_dwo *dwo)
-{
-	return !dwo->own_file;
 }
 
 const char *op_dwo_path(const op_dwo *dwo)

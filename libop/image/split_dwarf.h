@@ -18,9 +18,6 @@ void op_dwo_finder_free(op_dwo_finder *finder);
 /* The name that the skeleton @unit has for its file; NULL for any other unit. */
 const char *op_dwo_name(Dwarf_Die *unit);
 
-/* Where an archive keeps that file, or the @package, of a binary at @path.  The caller frees it. */
-char *op_dwo_archived_path(const char *path, Dwarf_Die *skeleton, bool package);
-
 /*
  * The next unit with the id that @skeleton asks for, or NULL; *@tried is 0 at first.  It is sought
  * in the packages beside the binary and its debug file.  Then its own file is, where an archive
@@ -34,7 +31,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(op_dwo, op_dwo_free)
 /* The file to blame if @dwo, which is NULL or the unit found for @skeleton, is of no use. */
 const char *op_dwo_culprit(const op_dwo_finder *finder, Dwarf_Die *skeleton, const op_dwo *dwo);
 
-bool op_dwo_is_packaged(const op_dwo *dwo);
+/* Where an archive keeps the file of @dwo, if the binary is at @path.  The caller frees it. */
+char *op_dwo_archived_path(const op_dwo *dwo, Dwarf_Die *skeleton, const char *path);
+
 const char *op_dwo_path(const op_dwo *dwo);
 Dwarf_Die *op_dwo_unit(op_dwo *dwo);
 

@@ -21,8 +21,7 @@ static bool add_dwo_file(op_archive *archive, op_inlines *inlines, Dwarf_Die *sk
 			 const char *place, GError **error)
 {
 	g_autoptr(op_dwo) dwo = op_inlines_open_dwo(inlines, skeleton);
-	g_autofree char *dwo_place =
-		dwo ? op_dwo_archived_path(place, skeleton, op_dwo_is_packaged(dwo)) : NULL;
+	g_autofree char *dwo_place = dwo ? op_dwo_archived_path(dwo, skeleton, place) : NULL;
 
 	return !dwo || op_archive_add(archive, op_dwo_path(dwo), dwo_place, error);
 }

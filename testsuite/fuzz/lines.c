@@ -3,7 +3,6 @@
 
 #include <unistd.h>
 
-#include "libop/image/split_dwarf.h"
 #include "testsuite/fuzz/fuzz.h"
 
 /* The code of the seeds lies below this. */
@@ -16,7 +15,7 @@ static void write_dwo(op_image *image, struct op_cursor input)
 {
 	const unsigned char *mark =
 		memmem(input.data, input.size, DWO_FOLLOWS, strlen(DWO_FOLLOWS));
-	g_autofree char *path = op_dwo_archived_path(op_image_file(image)->path, NULL, true);
+	g_autofree char *path = g_strconcat(op_image_file(image)->path, ".dwp", NULL);
 
 	unlink(path);
 	if (!mark)
