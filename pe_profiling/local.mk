@@ -11,6 +11,8 @@ pe_profiling_libperf_a_SOURCES = \
 	pe_profiling/live/negotiate.h \
 	pe_profiling/live/overlap.c \
 	pe_profiling/live/overlap.h \
+	pe_profiling/live/parents.c \
+	pe_profiling/live/parents.h \
 	pe_profiling/live/perf_event.c \
 	pe_profiling/live/perf_event.h \
 	pe_profiling/live/procfs.c \

@@ -8,6 +8,7 @@
 #include "libutil/error.h"
 #include "pe_profiling/live/buffers.h"
 #include "pe_profiling/live/overlap.h"
+#include "pe_profiling/live/parents.h"
 #include "pe_profiling/live/perf_event.h"
 #include "pe_profiling/live/procfs.h"
 #include "pe_profiling/live/refusal.h"
@@ -25,6 +26,7 @@ struct op_sampler {
 	struct op_resync resync;
 	uint64_t lost;	     /* as LOST records have told */
 	op_overlap *overlap; /* NULL unless threads started while we attached */
+	op_parents *parents; /* NULL if events are not inherited */
 };
 
 /* Each encoding is an event of the stream.  They share a name, so reports add them up. */
@@ -194,6 +196,7 @@ static op_sampler *open_sampler(const struct op_sampling *sampling, bool with_of
 	sampler->system_wide = sampling->target == OP_TARGET_SYSTEM;
 	sampler->layout = op_layout_new();
 	sampler->buffers = op_buffers_new(cpus->len, online);
+	sampler->parents = sampler->system_wide ? NULL : op_parents_new(sampling->events->pdata[0]);
 	add_events(sampler, sampling);
 	op_raise_limits();
 	if (sampling->target == OP_TARGET_PROCESS)
@@ -241,6 +244,7 @@ void op_sampler_free(op_sampler *sampler)
 	op_layout_free(sampler->layout);
 	op_resync_clear(&sampler->resync);
 	g_clear_pointer(&sampler->overlap, op_overlap_free);
+	g_clear_pointer(&sampler->parents, op_parents_free);
 	g_free(sampler);
 }
 
@@ -294,6 +298,8 @@ static bool relay_unless_repeated(const struct op_record *record, void *data, GE
 	op_resync_follow(&relay->sampler->resync, record);
 	if (!record->bytes)
 		return relay_made_up(record, data, error);
+	if (relay->sampler->parents)
+		op_parents_follow(relay->sampler->parents, record);
 	if (record->type == PERF_RECORD_LOST)
 		relay->sampler->lost += record->lost;
 	return (relay->sampler->overlap && op_overlap_is_repeat(relay->sampler->overlap, record)) ||

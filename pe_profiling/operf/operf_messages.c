@@ -161,6 +161,21 @@ static void say_truncated(const struct op_run_totals *totals)
 				truncation_causes[end]);
 }
 
+/* A task's last period is never completed, unless every occurrence is a sample. */
+static void say_if_short_lived(const op_session *session, uint64_t ended_tasks, uint64_t taken)
+{
+	const uint64_t fewest_tasks = 20, most_samples_each = 10;
+	bool has_periods = false;
+
+	for (uint32_t i = 0; i < session->events.len; i++)
+		has_periods |= session->events.rows[i].count > 1;
+	if (has_periods && ended_tasks >= fewest_tasks && taken <= most_samples_each * ended_tasks)
+		fprintf(stderr,
+			"%" PRIu64 " processes and threads ended, and each can be a sample short.\n"
+			"For such brief ones, give -e a smaller count, or use --system-wide.\n",
+			ended_tasks);
+}
+
 static double seconds(struct timeval time)
 {
 	return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
@@ -184,7 +199,7 @@ static void say_if_idle(const operf_options *options, const struct op_run *run, 
 }
 
 void operf_say_done(const operf_options *options, const op_session *session, int64_t queued,
-		    const char *samples_path)
+		    uint64_t ended_tasks, const char *samples_path)
 {
 	const struct op_run *run = op_session_last_run(session);
 	uint64_t taken = run->totals.attributed + run->totals.unmapped;
@@ -197,6 +212,7 @@ void operf_say_done(const operf_options *options, const op_session *session, int
 	say_unnamed_code(session, taken);
 	say_losses(options, &run->totals, samples_path);
 	say_truncated(&run->totals);
+	say_if_short_lived(session, ended_tasks, taken);
 	say_if_idle(options, run, queued);
 	if (options->keep_recording)
 		fprintf(stderr, "The raw recording is %s/operf.data.\n", samples_path);

@@ -16,7 +16,7 @@ struct operf_output {
 	op_converter *converter;
 	op_opfile_writer *recording;
 	int recording_fd;
-	uint64_t replayed;
+	uint64_t replayed, ended_tasks;
 	struct op_withheld withheld;
 };
 
@@ -67,8 +67,10 @@ bool operf_output_take(const struct op_record *record, void *data, GError **erro
 {
 	operf_output *output = data;
 
-	if (output->options->target != OP_TARGET_SYSTEM)
+	if (output->options->target != OP_TARGET_SYSTEM) {
 		op_withheld_follow(&output->withheld, record);
+		output->ended_tasks += record->type == PERF_RECORD_EXIT;
+	}
 	if (output->options->lazy_conversion)
 		hold_file(output, record);
 	return (output->options->lazy_conversion ||
@@ -79,6 +81,11 @@ bool operf_output_take(const struct op_record *record, void *data, GError **erro
 bool operf_output_has_fleeting_code(const operf_output *output)
 {
 	return op_tracker_has_fleeting_code(op_converter_tracker(output->converter));
+}
+
+uint64_t operf_output_ended_tasks(const operf_output *output)
+{
+	return output->ended_tasks;
 }
 
 void operf_output_miss_cpus(operf_output *output, const char *names)

@@ -21,6 +21,9 @@ bool operf_output_take(const struct op_record *record, void *output, GError **er
 
 bool operf_output_has_fleeting_code(const operf_output *output);
 
+/* How many ended that had events of their own. */
+uint64_t operf_output_ended_tasks(const operf_output *output);
+
 /* Tells the user, and all later reports, that the CPUs in @names run unsampled. */
 void operf_output_miss_cpus(operf_output *output, const char *names);
 
