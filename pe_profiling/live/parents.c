@@ -1,5 +1,7 @@
 #include "pe_profiling/live/parents.h"
 
+#include <unistd.h>
+
 #include "libutil/file.h"
 #include "pe_profiling/live/perf_event.h"
 
@@ -53,9 +55,14 @@ static int open_idle_event(const struct op_event *like, uint32_t tid)
 {
 	const struct op_encoding *encoding = op_event_encoding(like, 0);
 	struct perf_event_attr attr = op_event_attr(like, encoding);
+	int fd;
 
 	attr.disabled = 1;
-	return op_perf_open(&attr, encoding, (int)tid, -1);
+	fd = op_perf_open(&attr, encoding, (int)tid, -1);
+	/* Binaries need descriptors more: without one, there are no names or stacks. */
+	if (fd >= sysconf(_SC_OPEN_MAX) / 2)
+		op_close(&fd);
+	return fd;
 }
 
 static void follow_exit(op_parents *parents, uint32_t tid)
