@@ -268,7 +268,7 @@ int main(int argc, const char **argv)
 	if (!operf_output_finish(run.output, op_now(CLOCK_REALTIME), &error))
 		return fail(error, "Error converting operf sample data to oprofile sample format",
 			    STATUS_CONVERSION_FAILED);
-	operf_say_done(&run.options, run.session, op_target_time_queued(run.target),
+	operf_say_done(&run.options, run.session, run.events, op_target_time_queued(run.target),
 		       operf_output_ended_tasks(run.output), op_store_samples_path(run.store));
 	return run.options.exit_status ? op_target_exit_code(run.target) : 0;
 }

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "libop/event/event.h"
 #include "libop/session/jit_code.h"
 #include "libop/session/statistics.h"
 #include "libutil/clock.h"
@@ -161,15 +162,37 @@ static void say_truncated(const struct op_run_totals *totals)
 				truncation_causes[end]);
 }
 
-/* A task's last period is never completed, unless every occurrence is a sample. */
-static void say_if_short_lived(const op_session *session, uint64_t ended_tasks, uint64_t taken)
+static uint64_t samples_in_last_run(const op_session *session, const struct op_event *event)
+{
+	uint64_t samples = 0;
+
+	for (uint32_t i = 0; i < session->counts.len; i++) {
+		const struct op_count *count = &session->counts.rows[i];
+		const struct op_session_event *counted =
+			&session->events.rows[session->contexts.rows[count->context].event];
+
+		if (op_context_run(session, count->context) == op_session_last_run(session) &&
+		    counted->count == event->period && counted->unit_mask == event->unit_mask &&
+		    !strcmp(counted->name, event->name))
+			samples += count->samples;
+	}
+	return samples;
+}
+
+/* A task's last period on each CPU is never completed, unless every occurrence is a sample. */
+static void say_if_short_lived(const op_session *session, const GPtrArray *events,
+			       uint64_t ended_tasks)
 {
 	const uint64_t fewest_tasks = 20, most_samples_each = 10;
-	bool has_periods = false;
+	bool matters = false;
 
-	for (uint32_t i = 0; i < session->events.len; i++)
-		has_periods |= session->events.rows[i].count > 1;
-	if (has_periods && ended_tasks >= fewest_tasks && taken <= most_samples_each * ended_tasks)
+	for (unsigned i = 0; ended_tasks >= fewest_tasks && i < events->len; i++) {
+		const struct op_event *event = events->pdata[i];
+
+		matters |= event->period > 1 &&
+			   samples_in_last_run(session, event) <= most_samples_each * ended_tasks;
+	}
+	if (matters)
 		fprintf(stderr,
 			"%" PRIu64 " processes and threads ended, and each can be a sample short.\n"
 			"For such brief ones, give -e a smaller count, or use --system-wide.\n",
@@ -198,8 +221,9 @@ static void say_if_idle(const operf_options *options, const struct op_run *run, 
 			running);
 }
 
-void operf_say_done(const operf_options *options, const op_session *session, int64_t queued,
-		    uint64_t ended_tasks, const char *samples_path)
+void operf_say_done(const operf_options *options, const op_session *session,
+		    const GPtrArray *events, int64_t queued, uint64_t ended_tasks,
+		    const char *samples_path)
 {
 	const struct op_run *run = op_session_last_run(session);
 	uint64_t taken = run->totals.attributed + run->totals.unmapped;
@@ -212,7 +236,7 @@ void operf_say_done(const operf_options *options, const op_session *session, int
 	say_unnamed_code(session, taken);
 	say_losses(options, &run->totals, samples_path);
 	say_truncated(&run->totals);
-	say_if_short_lived(session, ended_tasks, taken);
+	say_if_short_lived(session, events, ended_tasks);
 	say_if_idle(options, run, queued);
 	if (options->keep_recording)
 		fprintf(stderr, "The raw recording is %s/operf.data.\n", samples_path);
