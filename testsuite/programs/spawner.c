@@ -3,6 +3,7 @@
  * Works for less than a period between children that end at once, and then as long on its own.
  */
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,9 +12,9 @@
 
 #define ROUNDS 3000
 
-/* Too short for SPIN(), whose turns are long. */
+/* Too short for SPIN(), whose turns are long.  Equal rounds could keep step with the period. */
 #define WORK()                                                \
-	REPEAT_FOR (100)                                      \
+	REPEAT_FOR (random() % 200)                           \
 		for (unsigned turn = 0; turn < 20000; turn++) \
 	__asm__ volatile("" : "+r"(turn))
 
