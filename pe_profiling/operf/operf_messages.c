@@ -194,7 +194,8 @@ static void say_if_short_lived(const op_session *session, const GPtrArray *event
 	}
 	if (matters)
 		fprintf(stderr,
-			"%" PRIu64 " processes and threads ended, and each can be a sample short.\n"
+			"%" PRIu64
+			" processes and threads ended, and each can be a sample short per CPU.\n"
 			"For such brief ones, give -e a smaller count, or use --system-wide.\n",
 			ended_tasks);
 }
