@@ -37,8 +37,8 @@ long syscall(long number, ...)
 		words[i] = va_arg(arguments, long);
 	va_end(arguments);
 	result = real(number, words[0], words[1], words[2], words[3], words[4], words[5]);
-	/* Two CPUs show all that more would. */
-	if (number == SYS_perf_event_open && (int)words[1] > 0 && (int)words[2] < 2)
+	/* Two CPUs show all that more would.  An event on no one CPU is not part of attaching. */
+	if (number == SYS_perf_event_open && (int)words[1] > 0 && (unsigned)words[2] < 2)
 		step();
 	return result;
 }
