@@ -18,10 +18,13 @@ bool op_profile_check_threads(const op_profile *profile, GError **error)
 	return true;
 }
 
-/* Thread ids are used again from one run to the next. */
+/* Ids are used again in the next run.  The idle task shares its 0 with threads that are ending. */
 static struct op_tally_key thread_key(const struct op_task *task)
 {
-	return (struct op_tally_key){ task->run, (uint64_t)task->tgid << 32 | task->tid };
+	bool is_ending = !task->tid && !*task->name;
+
+	return (struct op_tally_key){ (uint64_t)task->run << 1 | is_ending,
+				      (uint64_t)task->tgid << 32 | task->tid };
 }
 
 static int compare_rows(const void *first, const void *second)
