@@ -80,9 +80,11 @@ class FlameGraph {
 			this.rows.push([above]);
 		}
 		this.rows.reverse();
-		for (let row = [this.zoomed]; row.length;) {
-			this.rows.push(row);
-			row = row.flatMap((box) => box.children.filter((child) => this.isVisible(child)));
+		// Depth first: a box's children are made from the same part of the tree, which is then in cache.
+		for (let waiting = [this.zoomed], box; (box = waiting.pop());) {
+			this.rows[box.depth] = this.rows[box.depth] ?? [];
+			this.rows[box.depth].push(box);
+			waiting.push(...box.children.filter((child) => this.isVisible(child)).reverse());
 		}
 		const height = Math.max(this.pane.clientHeight, this.rows.length * ROW_HEIGHT + 2 * TOP_MARGIN);
 		byId("flame-height").style.height = `${height}px`;
@@ -189,8 +191,7 @@ class FlameGraph {
 		/** @type {[string, Node | string][]} */
 		const facts = [["Total", this.wording.describe(box.total)]];
 		if (!box.inverted) {
-			const self = new Weight();
-			box.nodes.forEach((node) => self.add(box.tree.self, node));
+			const self = box.tree.selfOf(box.nodes);
 			facts.push(["Self", self.width ? this.wording.describe(self) : "none"]);
 		}
 		tip.replaceChildren(make("b", "", ...frameLabel(this.frames[box.frame])), definitions(facts));

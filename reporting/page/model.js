@@ -92,10 +92,14 @@ class Tree {
 		this.end = new Int32Array(count);
 		/** The nearest node above that is not folded. */
 		this.parent = new Int32Array(count);
-		this.self = new Weights(count);
+		/** That node's frame. */
+		this.caller = new Int32Array(count);
 		this.total = new Weights(count);
-		/** @type {number[]} The nodes that have a weight of their own. */
+		/** @type {number[]} The nodes that have a weight of their own.  They are few. */
 		this.ends = [];
+		/** @type {Map<number, number>} Where in `ends` each is, and so in `self`. */
+		this.endOf = new Map();
+		this.self = new Weights(data.leaves.length / 4);
 		this.link();
 		this.addLeaves();
 		this.addUp();
@@ -104,7 +108,7 @@ class Tree {
 	}
 
 	link() {
-		const { frame, end, parent, folded, data: { nodes } } = this;
+		const { frame, end, parent, caller, folded, data: { nodes } } = this;
 		for (let node = 0, open = 0; node < frame.length; node++) {
 			frame[node] = nodes[2 * node];
 			end[node] = node + nodes[2 * node + 1];
@@ -112,6 +116,7 @@ class Tree {
 				open = parent[open];
 			}
 			parent[node] = open;
+			caller[node] = frame[open];
 			open = folded[frame[node]] ? open : node;
 		}
 	}
@@ -123,24 +128,39 @@ class Tree {
 			const node = this.folded[this.frame[leaf]] ? this.parent[leaf] : leaf;
 			const { before } = series[leaves[i + 1]];
 			if (this.chosen[leaves[i + 1]] && (before ? cost : samples)) {
-				if (!this.self.has(node)) {
-					this.ends.push(node);
-				}
-				(before ? this.self.before : this.self.cost)[node] += cost;
-				this.self.samples[node] += before ? 0 : samples;
+				const end = entry(this.endOf, node, () => this.ends.push(node) - 1);
+				(before ? this.self.before : this.self.cost)[end] += cost;
+				this.self.samples[end] += before ? 0 : samples;
 			}
 		}
 	}
 
 	addUp() {
-		const { parent } = this;
+		const { parent, ends } = this;
 		for (const part of /** @type {const} */ (["cost", "samples", "before"])) {
-			const total = this.total[part];
-			total.set(this.self[part]);
-			for (let node = total.length - 1; node > 0; node--) {
-				total[parent[node]] += total[node];
+			const self = this.self[part], total = this.total[part];
+			if (self.some(Boolean)) {
+				ends.forEach((node, end) => total[node] = self[end]);
+				for (let node = total.length - 1; node > 0; node--) {
+					total[parent[node]] += total[node];
+				}
 			}
 		}
+	}
+
+	/**
+	 * The weight that some nodes have of their own.
+	 * @param {number[]} nodes
+	 */
+	selfOf(nodes) {
+		const weight = new Weight();
+		for (const node of nodes) {
+			const end = this.endOf.get(node);
+			if (end !== undefined) {
+				weight.add(this.self, end);
+			}
+		}
+		return weight;
 	}
 
 	/**
@@ -155,18 +175,19 @@ class Tree {
 	}
 
 	/**
-	 * Adds up total weights under the key that each node is given, or not at all for -1.  A node
-	 * below another of its key is left out, so that recursion counts once.
-	 * @param {(node: number) => number} keyOf a frame
+	 * Adds up the total weights of nodes by their keys.  A node below another of its key is left out,
+	 * so that recursion counts once.
+	 * @param {Int32Array} keys a frame for each node
+	 * @param {?Int32Array} filter if given, only the nodes for which it holds `wanted` count
 	 * @returns {CallRow[]}
 	 */
-	totalsBy(keyOf) {
+	totalsBy(keys, filter = null, wanted = 0) {
 		const coveredUntil = new Int32Array(this.folded.length);
 		/** @type {CallRow[]} */
 		const rows = new Array(coveredUntil.length);
-		for (let node = 1; node < this.frame.length; node++) {
-			const frame = keyOf(node);
-			if (frame >= 0 && node >= coveredUntil[frame] && this.total.has(node)) {
+		for (let node = 1; node < keys.length; node++) {
+			const frame = keys[node];
+			if ((!filter || filter[node] === wanted) && node >= coveredUntil[frame] && this.total.has(node)) {
 				coveredUntil[frame] = this.end[node];
 				rows[frame] = rows[frame] ?? { frame, total: new Weight() };
 				rows[frame].total.add(this.total, node);
@@ -178,23 +199,18 @@ class Tree {
 	/** @returns {FunctionRow[]} */
 	functions() {
 		const selves = this.data.frames.map(() => new Weight());
-		for (const node of this.ends) {
-			selves[this.frame[node]].add(this.self, node);
-		}
-		return this.totalsBy((node) => this.frame[node])
-			.map(({ frame, total }) => ({ frame, total, self: selves[frame] }));
+		this.ends.forEach((node, end) => selves[this.frame[node]].add(this.self, end));
+		return this.totalsBy(this.frame).map(({ frame, total }) => ({ frame, total, self: selves[frame] }));
 	}
 
 	/** @param {number} callee a frame */
 	callers(callee) {
-		const { frame, parent } = this;
-		return this.totalsBy((node) => frame[node] === callee ? frame[parent[node]] : -1);
+		return this.totalsBy(this.caller, this.frame, callee);
 	}
 
 	/** @param {number} caller a frame */
 	callees(caller) {
-		const { frame, parent } = this;
-		return this.totalsBy((node) => frame[parent[node]] === caller ? frame[node] : -1);
+		return this.totalsBy(this.frame, this.caller, caller);
 	}
 
 	/**
@@ -247,8 +263,8 @@ class Box {
 		this.total = new Weight();
 		/** @type {number[]} The nodes that it stands for... */
 		this.nodes = [];
-		/** @type {number[]} ...and, if inverted, where the stack through each of them ends. */
-		this.leaves = [];
+		/** @type {number[]} ...and, if inverted, which of the tree's `ends` each of them leads to. */
+		this.ends = [];
 		/** @type {?Box[]} */
 		this.known = null;
 	}
@@ -269,48 +285,50 @@ class Box {
 		if (!this.known) {
 			/** @type {Map<number, Box>} */
 			const boxes = new Map();
-			/** @param {number} node */
-			const boxFor = (node) => {
-				const frame = this.tree.frame[node];
-				const box = entry(boxes, frame, () => new Box(this.tree, this.inverted, frame, this));
-				box.nodes.push(node);
-				return box;
-			};
-			this.inverted ? this.findCallers(boxFor) : this.findCallees(boxFor);
+			this.inverted ? this.findCallers(boxes) : this.findCallees(boxes);
 			this.known = [...boxes.values()].sort((a, b) => b.total.width - a.total.width);
 			this.known.reduce((start, box) => (box.start = start) + box.total.width, this.start);
 		}
 		return this.known;
 	}
 
-	/** @param {(node: number) => Box} boxFor */
-	findCallees(boxFor) {
+	/**
+	 * Puts a node in the child for its frame, and returns that.
+	 * @param {Map<number, Box>} boxes @param {number} node
+	 */
+	place(boxes, node) {
+		const frame = this.tree.frame[node];
+		let box = boxes.get(frame);
+		if (!box) {
+			boxes.set(frame, box = new Box(this.tree, this.inverted, frame, this));
+		}
+		box.nodes.push(node);
+		return box;
+	}
+
+	/** @param {Map<number, Box>} boxes */
+	findCallees(boxes) {
 		const { frame, end, folded, total } = this.tree;
 		for (const caller of this.nodes) {
 			for (let node = caller + 1; node < end[caller];) {
 				if (total.has(node)) {
-					boxFor(node).total.add(total, node);
+					this.place(boxes, node).total.add(total, node);
 				}
 				node = folded[frame[node]] ? node + 1 : end[node];
 			}
 		}
 	}
 
-	/** @param {(node: number) => Box} boxFor */
-	findCallers(boxFor) {
-		const { parent, self, ends } = this.tree;
-		/** @param {number} node @param {number} leaf */
-		const add = (node, leaf) => {
+	/** @param {Map<number, Box>} boxes */
+	findCallers(boxes) {
+		const { parent, self, ends } = this.tree, { length } = this.parent ? this.ends : ends;
+		for (let i = 0; i < length; i++) {
+			const node = this.parent ? parent[this.nodes[i]] : ends[i], end = this.parent ? this.ends[i] : i;
 			if (node > 0) {
-				const box = boxFor(node);
-				box.leaves.push(leaf);
-				box.total.add(self, leaf);
+				const box = this.place(boxes, node);
+				box.ends.push(end);
+				box.total.add(self, end);
 			}
-		};
-		if (this.parent) {
-			this.nodes.forEach((node, i) => add(parent[node], this.leaves[i]));
-		} else {
-			ends.forEach((node) => add(node, node));
 		}
 	}
 }

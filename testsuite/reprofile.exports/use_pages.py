@@ -75,6 +75,8 @@ def use_graph(page: Browser) -> None:
     page.press("n")
     check("they can be folded into their hosts", "inside" not in names(page)
           and share(SECOND)(text(page, "#functions tbody tr:nth-child(2)")))
+    page.point("#canvas", 0.1, TOP_MARGIN + (depth + 0.5) * ROW_HEIGHT)
+    check("pointing at a frame gives its own cost", share(FIRST)(page.texts("#tooltip dd")[1]))
     page.click("label:has(#inverted)")
     check("the inverted view goes from a function to its caller",
           click_frame(page, 0.1, 1).startswith("first") and
